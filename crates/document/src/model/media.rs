@@ -1,0 +1,76 @@
+//! Pictures, footage and sound.
+
+use crate::{
+    Time,
+    value::{Animated, Gain, Pivot},
+};
+
+choice! {
+    /// How a picture is fitted to its box, as CSS's `object-fit`.
+    pub enum Fit { Cover = "cover", Contain = "contain", Fill = "fill", None = "none", }
+}
+
+fields! {
+    /// The file of a media element.
+    pub struct File {
+        /// A path, a `data:` URI, `media:NAME` from the library, or for an image `icon:NAME`.
+        src: String,
+    }
+
+    /// How a picture sits in its box.
+    pub struct Framing {
+        /// Whether it is cropped, letterboxed or stretched to the box.
+        fit: Fit,
+        /// The point of the picture to keep as near the middle of the crop as it can be, such as `["70%", "30%"]`.
+        focus: Option<Animated<Pivot>>,
+    }
+
+    /// How the clock of an element's content runs against its own.
+    pub struct Playback {
+        /// Seconds of its content to skip.
+        trim_start: Time,
+        /// How fast its content plays. Sound keeps its pitch.
+        speed: f64 = 1.0,
+        /// The time of its content at each moment, in place of `trim_start` and `speed`. Such content is silent.
+        remap: Option<Animated<f64>>,
+    }
+
+    /// Which parts of a clip play.
+    pub struct Cuts {
+        /// The time in the source at which it stops.
+        trim_end: Option<Time>,
+        /// The ranges of the source to play, one after another, as in `[[12.4, 33.1], [36, 60.3]]`.
+        keep: Vec<[Time; 2]>,
+    }
+
+    /// What happens when content runs out.
+    pub struct Looping {
+        /// A clip plays again until its time is up. A sequence's last child gives way to its first, for a seamless loop.
+        r#loop: bool,
+    }
+
+    /// The level of a sound.
+    pub struct Volume {
+        /// From 0 (silent) to 1 (unchanged, the default).
+        volume: Animated<Gain> = Gain(1.0).into(),
+        /// Seconds over which its sound rises.
+        fade_in: Time,
+        /// Seconds over which its sound falls, before it or the video ends.
+        fade_out: Time,
+    }
+}
+
+/// The content of an image, a video or an audio element.
+#[derive(Debug, Clone, Default)]
+pub struct Media {
+    /// Its file.
+    pub file: File,
+    /// How its picture sits.
+    pub framing: Framing,
+    /// Which parts play.
+    pub cuts: Cuts,
+    /// Whether they repeat.
+    pub looping: Looping,
+    /// How loud it is.
+    pub volume: Volume,
+}

@@ -1,0 +1,92 @@
+//! What is known about a media file without decoding it again.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Time;
+
+/// What a file holds.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Probe {
+    /// A still picture.
+    Image(Visual),
+    /// Footage, sound, or both.
+    Clip {
+        /// How long it plays.
+        duration: Time,
+        /// Its picture.
+        visual: Option<Visual>,
+        /// Its sound.
+        sound: Option<Sound>,
+    },
+    /// A font.
+    Font,
+}
+
+/// The picture of a file, as a viewer shows it: upright and with square pixels.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Visual {
+    /// The width in pixels.
+    pub width: u32,
+    /// The height in pixels.
+    pub height: u32,
+    /// Whether it has no transparency.
+    pub opaque: bool,
+    /// When each frame of footage appears, counted from the first. Empty for a still.
+    pub frames: Arc<[Time]>,
+    /// The timestamp that the file gives its first frame.
+    pub origin: Time,
+    /// The frames that decoding can start at, with the timestamp to seek to for each.
+    pub keyframes: Arc<[(u32, Time)]>,
+    /// The stream's number in the file.
+    pub stream: u32,
+    /// The codec, as ffmpeg names it.
+    pub codec: String,
+    /// The colour matrix, as ffmpeg names it, if the file says.
+    pub matrix: Option<String>,
+    /// Whether it is high dynamic range.
+    pub hdr: bool,
+}
+
+/// The sound of a file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sound {
+    /// The stream's number in the file.
+    pub stream: u32,
+    /// How many channels it has.
+    pub channels: u32,
+    /// The timestamp that counts as the file's start: that of its first frame, or else of its first sample.
+    pub origin: Time,
+}
+
+impl Probe {
+    /// The picture, if there is one.
+    pub fn visual(&self) -> Option<&Visual> {
+        match self {
+            Self::Image(visual) => Some(visual),
+            Self::Clip { visual, .. } => visual.as_ref(),
+            Self::Font => None,
+        }
+    }
+
+    /// The sound, if there is any.
+    pub fn sound(&self) -> Option<Sound> {
+        if let Self::Clip { sound, .. } = self { *sound } else { None }
+    }
+
+    /// How long it plays, if it does.
+    pub fn duration(&self) -> Option<Time> {
+        if let Self::Clip { duration, .. } = self { Some(*duration) } else { None }
+    }
+}
+
+impl Visual {
+    /// The frame that is showing at `time`. The first and last frames hold.
+    pub fn frame_at(&self, time: Time) -> u32 {
+        // Containers round timestamps, Matroska to a millisecond, which must not cost a whole frame.
+        let time = time + Time::from_seconds(0.001);
+        self.frames.partition_point(|start| *start <= time).saturating_sub(1) as u32
+    }
+}
