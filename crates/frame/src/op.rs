@@ -88,7 +88,10 @@ impl Brush {
 
     fn hash_into(&self, hasher: &mut Hasher) {
         let (gradient, transform) = match self {
-            Self::Solid(color) => return _ = hasher.tag(0).color(*color),
+            Self::Solid(color) => {
+ hasher.tag(0).color(*color);
+ return;
+}
             Self::Gradient(gradient) => &**gradient,
         };
         match gradient.kind {

@@ -125,7 +125,7 @@ pub enum Content {
     /// Children in a row or a column.
     Stack(Flex),
     /// Children one after another.
-    Sequence,
+    Sequence(Looping),
 }
 
 /// The times in a [`Node`]'s own clock that only the scene can settle.

@@ -1,0 +1,88 @@
+//! Finding the element that an operation names.
+
+use expr::did_you_mean;
+
+use crate::{
+    Document, Inputs,
+    model::{Content, Node},
+    read,
+};
+
+/// An element in a document's source, or one copy of it.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Selection {
+    /// Its JSON path. Empty for the root.
+    pub path: String,
+    /// Which copy of a `for_each`, from 0.
+    pub copy: Option<usize>,
+}
+
+impl Selection {
+    /// Whether a node is this element, or this copy of it.
+    pub fn matches(&self, node: &Node) -> bool {
+        node.path == self.path && self.copy.is_none_or(|copy| node.copy == Some(copy))
+    }
+
+    /// The condition that holds for this copy alone.
+    pub(super) fn condition(&self) -> Option<String> {
+        self.copy.map(|copy| format!("i == {copy}"))
+    }
+
+    /// The path, for changes that cannot be made to one copy.
+    pub(super) fn whole(&self) -> Result<&str, String> {
+        match self.copy {
+            Some(_) => Err(format!("that is one copy of the `for_each` at {}; change the list that it comes from", self.path)),
+            None => Ok(&self.path),
+        }
+    }
+
+    /// The path of the list that holds it, and its place there.
+    pub(super) fn place(&self) -> Result<(&str, usize), String> {
+        let split = self.whole()?.strip_suffix(']').and_then(|path| path.rsplit_once('['));
+        split.and_then(|(list, index)| Some((list, index.parse().ok()?))).ok_or_else(|| "it has no siblings".into())
+    }
+}
+
+impl Document {
+    /// The element that `name` means: an id, `root`, a component's name, a JSON path, `scene:2` for the second
+    /// child of the outermost sequence, or `photo:3` for the third copy of a `for_each`.
+    pub fn select(&self, name: &str) -> Result<Selection, String> {
+        let elements = self.elements();
+        let by_id = elements.iter().find(|(_, element)| element.get("id").is_some_and(|id| id == name));
+        let by_path = || elements.iter().find(|(path, _)| path == name || path.strip_prefix("components.") == Some(name));
+        if let Some((path, _)) = by_id.or_else(by_path) {
+            return Ok(Selection { path: path.clone(), copy: None });
+        }
+        if let Some((stem, Ok(number))) = name.split_once(':').map(|(stem, number)| (stem, number.trim().parse())) {
+            return self.numbered(stem, number);
+        }
+        // The `set` of a condition, which is where a finding's fix may point.
+        let inner = name.contains("when") && super::pointer::get(&mut self.0.clone(), name).is_ok_and(|json| json.is_object());
+        if name == "root" || inner {
+            return Ok(Selection { path: if inner { name.into() } else { String::new() }, copy: None });
+        }
+        let ids: Vec<_> = elements.iter().filter_map(|(_, element)| element.get("id")?.as_str()).collect();
+        let advice = match did_you_mean(name, ids.iter().copied()) {
+            near if near.is_empty() => format!("; there are root, {}", ids[..ids.len().min(40)].join(", ")),
+            near => near,
+        };
+        Err(format!("no element has the id `{name}`{advice}"))
+    }
+
+    fn numbered(&self, stem: &str, number: usize) -> Result<Selection, String> {
+        let nodes = read(self, &Inputs::default()).0.nodes;
+        let copies = nodes.iter().filter(|node| node.copy.is_some() && node.identity.id.as_deref() == Some(stem));
+        let mut candidates: Vec<&Node> = copies.collect();
+        if stem == "scene" {
+            let depth = |node: &Node| std::iter::successors(node.container, |index| nodes[*index].container).count();
+            let sequences = nodes.iter().filter(|node| matches!(node.content, Content::Sequence(_)));
+            let outermost = sequences.min_by_key(|node| depth(node)).ok_or("`scene:` counts the children of a sequence, and the document has none")?;
+            candidates = outermost.children.iter().map(|child| &nodes[*child]).collect();
+        }
+        candidates.retain(|node| !matches!(node.content, Content::LeftOut));
+        match number.checked_sub(1).and_then(|index| candidates.get(index)) {
+            Some(node) => Ok(Selection { path: node.path.clone(), copy: node.copy }),
+            None => Err(format!("there is no `{stem}:{number}`; there are {}, counted from 1", candidates.len())),
+        }
+    }
+}

@@ -1,0 +1,289 @@
+//! One element: which keys each type has, and the node that they come to.
+
+use kurbo::Rect;
+
+use super::{
+    Part, Reader,
+    layers::{self, Entry, Layers},
+};
+use crate::{
+    Json, icons,
+    model::*,
+    presets,
+    schema::{Field, Type},
+    value::{Animated, Length, Literal, PathData, Sides, ViewBox, Weight},
+};
+
+/// The parts that only some types have, until they become a node's content.
+#[derive(Default)]
+struct Draft {
+    node: Node,
+    flex: Flex,
+    words: Words,
+    captions: Captions,
+    media: Media,
+    view: View,
+    items: Items,
+    outline: Outline,
+    filling: Filling,
+    rounding: Rounding,
+    trimming: Trimming,
+}
+
+impl Draft {
+    fn new(kind: ElementType) -> Self {
+        Self { node: Node { kind, ..Node::default() }, ..Self::default() }
+    }
+
+    fn parts(&mut self) -> Vec<&mut dyn Part> {
+        use ElementType as Kind;
+        let Node { kind, identity, timing, playback, placement, transform, look, motions, .. } = &mut self.node;
+        let (kind, media) = (*kind, &mut self.media);
+        let is = |kinds: &[Kind]| kinds.contains(&kind);
+        let (holds, writes) = (kind.is_container(), is(&[Kind::Text, Kind::Captions]));
+        let (shows, plays) = (is(&[Kind::Image, Kind::Video]), is(&[Kind::Video, Kind::Audio]));
+        let seen = kind != Kind::Audio;
+        let parts: [(bool, &mut dyn Part); 27] = [
+            (true, identity),
+            (true, timing),
+            (seen, placement),
+            (seen, transform),
+            (seen, look),
+            (seen, motions),
+            (kind == Kind::Text, &mut self.words),
+            (kind == Kind::Captions, &mut self.captions.speech),
+            (writes, &mut self.captions.paragraph),
+            (shows || plays, &mut media.file),
+            (shows, &mut media.framing),
+            (plays, &mut media.cuts),
+            (plays, &mut media.volume),
+            (plays || kind == Kind::Sequence, &mut media.looping),
+            (plays || holds, playback),
+            (kind == Kind::Stack, &mut self.flex),
+            (kind == Kind::Rect, &mut self.rounding),
+            (kind == Kind::Path, &mut self.outline),
+            (kind == Kind::Path, &mut self.filling),
+            (kind == Kind::Shape, &mut self.items),
+            (is(&[Kind::Path, Kind::Shape]), &mut self.view),
+            (is(&[Kind::Rect, Kind::Ellipse, Kind::Path]), &mut self.trimming),
+            (seen && kind != Kind::Video, &mut self.node.ink),
+            (seen && kind != Kind::Shape, &mut self.node.stroke),
+            (holds || writes || shows, &mut self.node.surface),
+            (holds || writes || shows, &mut self.node.padding),
+            (holds || writes, &mut self.node.typography),
+        ];
+        parts.into_iter().filter_map(|(has, part)| has.then_some(part)).collect()
+    }
+
+    fn finish(mut self, reader: &mut Reader<'_>) -> Node {
+        let content = match self.node.kind {
+            ElementType::Group => Content::Group,
+            ElementType::Stack => Content::Stack(self.flex),
+            ElementType::Sequence => Content::Sequence(self.media.looping),
+            ElementType::Text => Content::Text(self.words, self.captions.paragraph),
+            ElementType::Captions => {
+                dress_captions(&mut self.node);
+                Content::Captions(Box::new(self.captions))
+            }
+            ElementType::Image | ElementType::Video | ElementType::Audio => match self.media.file.src.strip_prefix("icon:") {
+                Some(name) if self.node.kind == ElementType::Image => {
+                    let path = reader.at("src", |reader| reader.check(icons::path(name))).unwrap_or_default();
+                    Content::Drawing(icon(PathData(path.into()), std::mem::take(&mut self.node.stroke)))
+                }
+                _ => Content::Media(Box::new(self.media)),
+            },
+            kind => {
+                let path = match kind {
+                    ElementType::Rect => Some(Item::Rect(Box::new((Extent::default(), self.rounding)))),
+                    ElementType::Ellipse => Some(Item::Ellipse(Box::default())),
+                    ElementType::Path => Some(Item::Path(self.outline)),
+                    _ => None,
+                };
+                let stroke = std::mem::take(&mut self.node.stroke);
+                let stroked = stroke.stroke.is_some() || stroke.stroke_width.is_some();
+                let filled = self.node.ink.fill.is_some() || !stroked;
+                let items = path.map_or(self.items.items, |path| {
+                    let trim = self.trimming.trim.map(|trim| Item::Trim(Box::new(trim)));
+                    let fill = filled.then(|| Item::Fill(Box::new((Ink::default(), self.filling, Fade::default()))));
+                    let stroke = stroked.then(|| Item::Stroke(Box::new((stroke, Fade::default()))));
+                    [trim, fill, stroke, Some(path)].into_iter().flatten().collect()
+                });
+                let natural = self.view.view_box.map_or(Natural::Parent, |view| Natural::Pixels(view.0.size()));
+                Content::Drawing(Drawing { view: self.view, natural, items })
+            }
+        };
+        Node { content, ..self.node }
+    }
+}
+
+/// Captions that are told nothing are bold and outlined, at the foot of the safe area, to be read on any footage.
+fn dress_captions(node: &mut Node) {
+    let place = &mut node.placement;
+    if [&place.y, &place.top, &place.bottom].iter().all(|key| key.is_none()) && place.anchor.is_none() {
+        place.bottom = Some(Animated::default());
+        place.inset.get_or_insert(Sides::Safe.into());
+    }
+    node.typography.font_weight.get_or_insert(Weight(800.0).into());
+    if node.surface.background.is_none() && node.look.shadow.is_empty() && node.stroke.stroke.is_none() {
+        node.stroke.stroke_width.get_or_insert(Length::em(0.07).into());
+    }
+}
+
+/// The icons are lines two units wide on a grid of 24.
+fn icon(path: PathData, stroke: Stroke) -> Drawing {
+    let stroke_width = stroke.stroke_width.or(Some(Length::px(2.0).into()));
+    let stroke = Stroke { stroke_width, stroke_linecap: Cap::Round, stroke_linejoin: Join::Round, ..stroke };
+    Drawing {
+        view: View { view_box: Some(ViewBox(Rect::new(0.0, 0.0, 24.0, 24.0))) },
+        natural: Natural::Icon,
+        items: vec![Item::Stroke(Box::new((stroke, Fade::default()))), Item::Path(Outline { d: path.into() })],
+    }
+}
+
+impl ElementType {
+    /// Whether it has `elements`.
+    pub fn is_container(self) -> bool {
+        matches!(self, Self::Group | Self::Stack | Self::Sequence)
+    }
+
+    fn needs(self) -> Option<&'static str> {
+        match self {
+            Self::Text => Some("text"),
+            Self::Captions => Some("words"),
+            Self::Image | Self::Video | Self::Audio => Some("src"),
+            Self::Path => Some("d"),
+            Self::Shape => Some("items"),
+            _ => None,
+        }
+    }
+}
+
+pub(super) const ELEMENTS: Field =
+    Field { name: "elements", about: "Its children. Later ones paint over earlier ones.", kind: Type::Named("list of elements") };
+
+pub(crate) fn element_fields(kind: ElementType) -> Vec<Field> {
+    let control = layers::KEYS.map(|(name, kind, about)| Field { name, about, kind: Type::Named(kind) });
+    let own = Draft::new(kind).parts().into_iter().flat_map(|part| part.fields()).collect::<Vec<_>>();
+    own.into_iter().chain(control).chain(kind.is_container().then_some(ELEMENTS)).collect()
+}
+
+impl Reader<'_> {
+    /// Adds the node for an element's keys, and then its children.
+    pub(super) fn node(&mut self, mut layers: Layers<'_>, container: Option<usize>, copy: Option<usize>) -> Option<()> {
+        let kind = self.kind(&mut layers)?;
+        let children = kind.is_container().then(|| layers.take("elements")).flatten();
+        let mut draft = Draft::new(kind);
+        let outer = std::mem::take(&mut self.moments);
+        let faults = self.faults;
+        if let Some(id) = layers.take("id").filter(|id| !id.json.is_null()) {
+            draft.node.identity.id = self.at("id", |reader| reader.check(layers::check_id(&id.json)));
+        }
+        let others = ["type", "for_each", "as", "if", "when", "elements"];
+        let others = &others[..others.len() - usize::from(!kind.is_container())];
+        self.entries(&layers.entries, &mut draft.parts(), others);
+        for entry in layers.unused {
+            self.elsewhere(&format!("{}.{}", entry.holder, entry.key), |reader| {
+                reader.dry_run(|reader| reader.entries(&[entry], &mut Draft::new(kind).parts(), others));
+            });
+        }
+        let has = |key| layers.entries.iter().any(|entry| entry.key == key && !entry.json.is_null());
+        if let Some(key) = kind.needs().filter(|key| !has(*key) && self.faults == faults) {
+            self.fail::<()>("missing-key", format!("an element of type {} needs `{key}`", kind.word()));
+        }
+        let node = draft.finish(self);
+        self.check_node(&node);
+        let moments = std::mem::replace(&mut self.moments, outer);
+        let index = self.add(Node { path: self.path.clone(), copy, component: layers.component, container, moments, ..node });
+        self.children(index, children);
+        Some(())
+    }
+
+    fn kind(&mut self, layers: &mut Layers<'_>) -> Option<ElementType> {
+        let Some(entry) = layers.take("type") else {
+            let message = format!("`type` is missing: one of {}, use", ElementType::WORDS.join(", "));
+            return if layers.component.is_some() { Some(ElementType::Group) } else { self.fail("missing-key", message) };
+        };
+        self.elsewhere(&format!("{}.type", entry.holder), |reader| match entry.json.as_str() {
+            Some("circle") => reader.fail("bad-value", "a circle is an `ellipse` with equal `width` and `height`"),
+            Some("icon") => reader.fail("bad-value", "an icon is an `image` with a `src` such as \"icon:zap\""),
+            Some("line") => reader.fail("bad-value", "a line is a thin `rect`, or a `path` with a `stroke`"),
+            _ => {
+                let kind = reader.filled(&entry.json)?;
+                reader.check(ElementType::parse(&kind, reader.canvas))
+            }
+        })
+    }
+
+    pub(super) fn entries(&mut self, entries: &[Entry<'_>], parts: &mut [&mut dyn Part], others: &[&str]) {
+        for entry in entries {
+            if *entry.holder == self.path {
+                self.part(entry.key, &entry.json, parts, others);
+            } else {
+                self.elsewhere(&entry.holder, |reader| reader.part(entry.key, &entry.json, parts, others));
+            }
+        }
+    }
+
+    pub(super) fn add(&mut self, node: Node) -> usize {
+        let index = self.nodes.len();
+        if let Some(container) = node.container {
+            self.nodes[container].children.push(index);
+        }
+        self.nodes.push(Node { subtree: index..index + 1, ..node });
+        index
+    }
+
+    pub(super) fn children(&mut self, container: usize, elements: Option<Entry<'_>>) {
+        // An empty range marks the nodes that are being read.
+        self.nodes[container].subtree = container..container;
+        if let Some(entry) = elements.filter(|entry| !entry.json.is_null()) {
+            let read = |json: &Json, reader: &mut Self| (!reader.is_full()).then(|| reader.element(json, Some(container)));
+            self.elsewhere(&entry.holder, |reader| reader.at("elements", |reader| reader.list(&entry.json, read)));
+        }
+        self.nodes[container].subtree.end = self.nodes.len();
+    }
+
+    /// The faults that lie between keys.
+    fn check_node(&mut self, node: &Node) {
+        let mut require = |holds: bool, key: &str, message: &str| {
+            if !holds {
+                self.at(key, |reader| reader.fail::<()>("bad-value", message));
+            }
+        };
+        let (timing, place) = (&node.timing, &node.placement);
+        require(timing.duration.is_none() || timing.end.is_none(), "end", "give `duration` or `end`, not both");
+        require(timing.grow.is_none_or(|grow| (0.0..=1e6).contains(&grow)), "grow", "expected a share from 0 up");
+        require((0.01..=100.0).contains(&node.playback.speed), "speed", "expected a speed from 0.01 to 100");
+        require(place.aspect_ratio.is_none_or(|ratio| ratio > 0.0), "aspect_ratio", "expected a ratio above 0");
+        require(place.x.is_none() || place.left.is_none() && place.right.is_none(), "x", "give `x`, or `left` and `right`, not both");
+        require(place.y.is_none() || place.top.is_none() && place.bottom.is_none(), "y", "give `y`, or `top` and `bottom`, not both");
+        if let Content::Media(media) = &node.content {
+            let trimmed = media.cuts.trim_end.is_some() || node.playback.trim_start > crate::Time::ZERO;
+            require(media.cuts.keep.is_empty() || !trimmed, "keep", "give `keep`, or `trim_start` and `trim_end`, not both");
+            require(media.cuts.trim_end.is_none_or(|end| end > node.playback.trim_start), "trim_end", "expected a time after `trim_start`");
+        }
+        if let Content::Captions(captions) = &node.content {
+            let words = &captions.speech.words;
+            let ordered = words.is_sorted_by_key(|word| word.start) && words.iter().all(|word| word.start <= word.end);
+            require(ordered, "words", "expected words in order of `start`, each with an `end` that is not before it");
+        }
+        let catalogue = presets::catalogue();
+        let motions = &node.motions;
+        for (key, motions, presets) in
+            [("enter", &motions.enter, &catalogue.enter), ("exit", &motions.exit, &catalogue.enter), ("during", &motions.during, &catalogue.during)]
+        {
+            for motion in motions {
+                if let Some(Err(message)) = motion.preset.as_deref().map(|name| find(presets, &name.into())) {
+                    require(false, key, &message);
+                }
+                let (pose, own, other) = if key == "enter" { ("from", &motion.from, &motion.to) } else { ("to", &motion.to, &motion.from) };
+                require(other.is_none() && (motion.preset.is_some() || own.is_some()), key, &format!("`{key}` takes a `preset`, a pose under `{pose}`, or both"));
+                match motion.by {
+                    Unit::Whole => {}
+                    Unit::Child => require(node.kind.is_container(), key, "`by: child` is for a group, a stack or a sequence"),
+                    _ => require(node.kind == ElementType::Text, key, "`by` a line, word or letter is for a text element"),
+                }
+            }
+        }
+    }
+}

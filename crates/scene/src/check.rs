@@ -1,0 +1,112 @@
+//! The faults that only show when elements, files and fonts are put together.
+
+use std::collections::HashMap;
+
+use document::{
+    Diagnostic, Probe, Severity, Time, limits,
+    model::{Content, ElementType, Node},
+};
+
+use crate::{Scene, clip::Clip, style::Style, text};
+
+/// A clip may hold its last frame this many seconds before that is worth a warning.
+const HOLD: f64 = 0.5;
+
+/// An element's ties to its siblings.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Links {
+    pub(crate) follows: Option<usize>,
+    pub(crate) matte: Option<usize>,
+    pub(crate) is_matte: bool,
+}
+
+pub(crate) fn links(nodes: &[Node], findings: &mut Vec<Diagnostic>) -> Vec<Links> {
+    let mut links = vec![Links::default(); nodes.len()];
+    let linked: Vec<_> = (0..nodes.len()).filter(|index| nodes[*index].look.follow.is_some() || nodes[*index].look.matte.is_some()).collect();
+    if linked.is_empty() {
+        return links;
+    }
+    let named = nodes.iter().enumerate().filter_map(|(index, node)| Some(((node.container, node.identity.id.as_deref()?), index)));
+    let named: HashMap<_, _> = named.collect();
+    for index in linked.iter().copied() {
+        let node = &nodes[index];
+        let mut find = |key, id: &str| {
+            let sibling = named.get(&(node.container, id)).copied();
+            let siblings = named.keys().filter(|(container, _)| *container == node.container).map(|(_, id)| *id);
+            let message = || format!("no sibling has the id `{id}`{}", expr::did_you_mean(id, siblings));
+            findings.extend(sibling.is_none().then(|| node.finding(Severity::Error, "unknown-name", key, message())));
+            sibling
+        };
+        links[index].follows = node.look.follow.as_ref().and_then(|id| find("follow", id));
+        links[index].matte = node.look.matte.as_ref().and_then(|matte| find("matte", &matte.r#ref));
+        if let Some(matte) = links[index].matte {
+            links[matte].is_matte = true;
+        }
+    }
+    type Link = fn(&mut Links) -> &mut Option<usize>;
+    for (key, link) in [("follow", (|links| &mut links.follows) as Link), ("matte", |links| &mut links.matte)] {
+        for index in linked.iter().copied() {
+            let chain: Vec<_> = std::iter::successors(Some(index), |index| *link(&mut links[*index])).take(limits::DEPTH * 4).collect();
+            if chain.len() == limits::DEPTH * 4 {
+                let names: Vec<_> = chain.iter().take(6).map(|index| nodes[*index].label()).collect();
+                let message = format!("`{key}` goes round in a circle, or on too long: {} …", names.join(" → "));
+                findings.push(nodes[index].finding(Severity::Error, "cycle", key, message));
+                *link(&mut links[index]) = None;
+            }
+        }
+    }
+    links
+}
+
+impl Scene {
+    pub(crate) fn check_media(&self, findings: &mut Vec<Diagnostic>) {
+        for (node, span) in self.composition.nodes.iter().zip(&self.spans) {
+            let (Content::Media(media), Some(pin)) = (&node.content, self.pin(node)) else { continue };
+            let mut error = |key, message| findings.push(node.finding(Severity::Error, "bad-media", key, message));
+            match node.kind {
+                _ if pin.probe == Probe::Font => error("src", "this file is a font; list it under `fonts`".into()),
+                ElementType::Audio if pin.probe.sound().is_none() => error("src", "this file has no sound".into()),
+                ElementType::Image | ElementType::Video if pin.probe.visual().is_none() => {
+                    error("src", "this file has no picture; sound goes in an `audio` element".into());
+                }
+                _ => {}
+            }
+            let Some(clip) = Clip::of(node, Some(pin)) else { continue };
+            if clip.ranges.iter().any(|[from, to]| from >= to) {
+                let key = if media.cuts.keep.is_empty() { "trim_start" } else { "keep" };
+                error(key, format!("this starts after the end of the file, which lasts {}", pin.probe.duration().unwrap_or_default()));
+            } else if node.kind == ElementType::Video && !clip.repeats && node.playback.remap.is_none() {
+                let short = span.length - clip.length(node);
+                let message = format!("the clip ends {short} early, and its last frame holds; shorten the element, or set `loop`");
+                findings.extend((short.seconds() > HOLD).then(|| node.finding(Severity::Warning, "clip-too-short", "duration", message)));
+            }
+        }
+    }
+
+    /// Checks that each text has its font, and each character a glyph.
+    pub(crate) fn check_text(&self, findings: &mut Vec<Diagnostic>) {
+        let mut styles: Vec<Style<'_>> = Vec::with_capacity(self.spans.len());
+        for (index, node) in self.composition.nodes.iter().enumerate() {
+            let clock = self.clock(index, self.spans[index].start);
+            let style = node.container.map_or_else(|| Style::new(self), |container| styles[container]).within(node, &clock);
+            styles.push(style);
+            if let Some(Err(message)) = node.typography.font_family.as_deref().map(|families| self.fonts.check(families)) {
+                findings.push(node.finding(Severity::Error, "missing-font", "font_family", message));
+            }
+            let (key, words) = match &node.content {
+                Content::Text(..) => {
+                    let last = document::value::Clock { now: clock.duration - Time::TICK, ..clock };
+                    ("text", [clock, last].iter().filter_map(|clock| text::words(node, clock, &style)).map(|words| words.text).collect())
+                }
+                Content::Captions(captions) => ("words", style.cased(captions.speech.words.iter().map(|word| &*word.text).collect())),
+                _ => continue,
+            };
+            let missing = self.fonts.missing(&style, &words);
+            if !missing.is_empty() {
+                let listed: Vec<_> = missing.iter().take(8).map(|c| format!("{c} (U+{:04X})", u32::from(*c))).collect();
+                let message = format!("no font has {}; add one that does under `fonts`, or use an icon in place of an emoji", listed.join(", "));
+                findings.push(node.finding(Severity::Error, "missing-glyph", key, message));
+            }
+        }
+    }
+}

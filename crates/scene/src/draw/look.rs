@@ -1,0 +1,100 @@
+//! What any element's picture can have done to it: a box, masks, blur, shadows, a matte, opacity and blending.
+
+use std::sync::Arc;
+
+use document::model::{BlendMode, Content, Mask, MaskMode, MatteMode, Node};
+use frame::{Blend, Brush, Effect, Geometry, Op, Style};
+use kurbo::{Affine, Join, Rect, Stroke, Vec2};
+use peniko::{Color, Fill, Mix};
+
+use super::{Located, brush, carry, paths, zoom};
+
+const FILL: Style = Style::Fill(Fill::NonZero);
+
+/// Gives content its box's background, clip and border.
+pub(super) fn boxed(mut content: Vec<Op>, located: &Located<'_>) -> Vec<Op> {
+    let (subject, node, rect, transform) = (&located.subject, located.subject.node, located.own_box(), located.matrix);
+    let radii = node.surface.border_radius.as_ref().map(|radii| radii.at(&subject.clock, |radii| radii.resolve(rect.size(), subject.style.em)));
+    let geometry = || paths::rounded(rect, radii.unwrap_or_default());
+    if node.look.clip || radii.is_some() && matches!(node.content, Content::Media(_)) {
+        content = Op::apply(content, Effect::Clip { geometry: geometry(), transform });
+    }
+    let background = node.surface.background.as_ref().map(|paint| brush::brush(paint, &subject.clock, rect, subject.style.em));
+    content.splice(0..0, background.and_then(|brush| Op::vector(geometry(), transform, FILL, brush)));
+    // A text's stroke outlines its letters instead.
+    if located.text.is_none() && let Some((stroke, brush)) = brush::stroke(&node.stroke, subject, rect, None) {
+        content.extend(Op::vector(geometry(), transform, Style::Stroke(Arc::new(stroke)), brush));
+    }
+    content
+}
+
+/// Masks, blurs and shadows a picture.
+pub(super) fn dress(mut ops: Vec<Op>, located: &Located<'_>) -> Vec<Op> {
+    let (subject, look) = (&located.subject, &located.subject.node.look);
+    let length = |length| subject.length(length, located.rect.size().min_side());
+    if !look.masks.is_empty() {
+        ops = masked(ops, &look.masks, located);
+    }
+    if let Some(blur) = &look.blur {
+        ops = Op::apply(ops, Effect::Blur { sigma: Vec2::splat(length(blur).max(0.0) * zoom(located.matrix)) });
+    }
+    // As in CSS, the first shadow is on top.
+    let shadows = look.shadow.iter().rev().flat_map(|shadow| {
+        let offset = carry(located.matrix, Vec2::new(length(&shadow.x), length(&shadow.y)));
+        let sigma = length(&shadow.blur).max(0.0) / 2.0 * zoom(located.matrix);
+        Op::apply(ops.clone(), Effect::Shadow { offset, sigma, color: brush::color(&shadow.color, &subject.clock) })
+    });
+    let shadows: Vec<_> = shadows.collect();
+    ops.splice(0..0, shadows);
+    ops
+}
+
+fn masked(ops: Vec<Op>, masks: &[Mask], located: &Located<'_>) -> Vec<Op> {
+    let (clock, transform) = (&located.subject.clock, located.matrix);
+    let settled = |mask: &Mask| (Geometry::from((*mask.d.get(clock).0).clone()), mask.opacity.at(clock, |share| share.0), mask.expand.get(clock));
+    if let [mask @ Mask { mode: MaskMode::Add | MaskMode::Intersect, invert: false, .. }] = masks
+        && let (geometry, 1.0, 0.0) = settled(mask)
+    {
+        return Op::apply(ops, Effect::Clip { geometry, transform });
+    }
+    let white = || Brush::Solid(Color::WHITE);
+    let bounds = ops.iter().map(Op::bounds).reduce(|a, b| a.union(b)).unwrap_or(Rect::ZERO).expand();
+    let everything = || Vec::from_iter(Op::vector(Geometry::Rect(bounds), Affine::IDENTITY, FILL, white()));
+    let through = |ops, stencil: Vec<Op>, invert| Op::apply(ops, Effect::Matte { ops: stencil.into(), mode: frame::MatteMode { luma: false, invert } });
+    let mut stencil = if matches!(masks[0].mode, MaskMode::Subtract | MaskMode::Intersect) { everything() } else { Vec::new() };
+    for mask in masks {
+        let (geometry, opacity, expand) = settled(mask);
+        let edge = Style::Stroke(Arc::new(Stroke::new(expand.abs() * 2.0).with_join(Join::Round)));
+        let [mut shape, edge] = [FILL, edge].map(|style| Vec::from_iter(Op::vector(geometry.clone(), transform, style, white())));
+        shape = if expand < 0.0 { through(shape, edge, true) } else { [shape, edge].concat() };
+        if mask.invert {
+            shape = through(everything(), shape, true);
+        }
+        let blend = if mask.mode == MaskMode::Difference { Blend::Xor } else { Blend::NORMAL };
+        shape = Op::apply(shape, Effect::Composite { opacity: opacity as f32, blend });
+        stencil = match mask.mode {
+            MaskMode::Add | MaskMode::Difference => [stencil, shape].concat(),
+            MaskMode::Subtract | MaskMode::Intersect => through(stencil, shape, mask.mode == MaskMode::Subtract),
+        };
+    }
+    through(ops, stencil, false)
+}
+
+/// Makes a picture ready to lie on those behind it.
+pub(super) fn join(mut ops: Vec<Op>, node: &Node, matte: Option<Vec<Op>>, opacity: f64) -> Vec<Op> {
+    if let (Some(stencil), Some(matte)) = (matte, &node.look.matte) {
+        let mode = frame::MatteMode { luma: matte.mode == MatteMode::Luma, invert: matte.invert };
+        ops = Op::apply(ops, Effect::Matte { ops: stencil.into(), mode });
+    }
+    // The modes are in the order of CSS, in both lists.
+    const MIXES: [Mix; 16] = [
+        Mix::Normal, Mix::Multiply, Mix::Screen, Mix::Overlay, Mix::Darken, Mix::Lighten, Mix::ColorDodge, Mix::ColorBurn,
+        Mix::HardLight, Mix::SoftLight, Mix::Difference, Mix::Exclusion, Mix::Hue, Mix::Saturation, Mix::Color, Mix::Luminosity,
+    ];
+    let blend = match node.look.blend_mode {
+        BlendMode::Normal if opacity >= 1.0 => return ops,
+        BlendMode::PlusLighter => Blend::Plus,
+        mode => Blend::Mix(MIXES[mode as usize]),
+    };
+    Op::apply(ops, Effect::Composite { opacity: opacity as f32, blend })
+}

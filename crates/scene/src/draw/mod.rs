@@ -1,0 +1,185 @@
+//! The display list at a time: a walk over the elements that show.
+
+mod brush;
+mod container;
+mod look;
+mod paths;
+mod picture;
+mod shapes;
+mod text;
+mod trim;
+
+use std::sync::Arc;
+
+use document::{
+    Time,
+    model::{Content, Transform, Unit},
+    value::Pivot,
+};
+use frame::Op;
+use kurbo::{Affine, Insets, Point, Rect, Size, Vec2};
+
+use crate::{
+    Scene,
+    layout::{Boxes, Subject, shrink},
+    motion::{self, Piece, Pose},
+    style::Style,
+};
+
+/// Where an element lies.
+#[derive(Debug, Clone, Copy)]
+pub struct Placed {
+    /// Its place among the composition's nodes.
+    pub node: usize,
+    /// Its box in its parent's, before any transform.
+    pub layout: Rect,
+    /// The upright box around it on the canvas.
+    pub bounds: Rect,
+    /// The size of its text, or else of an `em`.
+    pub font_size: f64,
+}
+
+/// An element with its box and its pose worked out.
+#[derive(Clone)]
+struct Located<'s> {
+    subject: Subject<'s>,
+    /// Its box in its parent's.
+    rect: Rect,
+    padding: Insets,
+    /// The safe area, from its own top left.
+    safe: Rect,
+    /// The layout of the stack that it is, or is in.
+    boxes: Option<Arc<Boxes>>,
+    /// From its own box to the frame.
+    matrix: Affine,
+    /// The poses on it, innermost first.
+    poses: Vec<Posed>,
+    text: Option<text::Setting<'s>>,
+}
+
+/// A pose, the box that it is about, and that box's way to the frame without the pose and with it.
+#[derive(Clone, Copy)]
+struct Posed(Pose, Rect, [Affine; 2]);
+
+impl Located<'_> {
+    fn own_box(&self) -> Rect {
+        self.rect.size().to_rect()
+    }
+
+    fn content_box(&self) -> Rect {
+        shrink(self.own_box(), self.padding)
+    }
+}
+
+struct Drawer<'s> {
+    scene: &'s Scene,
+    placed: Option<&'s mut Vec<Placed>>,
+    /// How far the nearest `draw` preset around the element has come.
+    drawn: f64,
+}
+
+pub(crate) fn draw(scene: &Scene, time: Time, (width, height): (u32, u32), placed: Option<&mut Vec<Placed>>) -> Vec<Op> {
+    let canvas = scene.composition.size().to_rect();
+    let root = Located {
+        subject: scene.subject(0, time, &Style::new(scene)),
+        rect: canvas,
+        padding: Insets::ZERO,
+        safe: shrink(canvas, scene.composition.safe),
+        boxes: None,
+        matrix: Affine::scale_non_uniform(f64::from(width) / canvas.width(), f64::from(height) / canvas.height()),
+        poses: Vec::new(),
+        text: None,
+    };
+    Drawer { scene, placed, drawn: 1.0 }.element(&root, None)
+}
+
+impl<'s> Drawer<'s> {
+    fn piece(&self, unit: Unit, (index, count): (usize, usize), size: Size, em: f64) -> Piece {
+        let composition = &self.scene.composition;
+        Piece { unit, index, count, size, em, canvas: composition.size(), seamless: composition.seamless }
+    }
+
+    /// Adds an element's own transform and pose to `located.matrix`, which leads to its parent's box until then.
+    fn orient(&self, located: &mut Located<'s>, outer: impl Fn(Size) -> Pose) {
+        let (subject, size) = (located.subject, located.rect.size());
+        located.text = self.setting(located);
+        let anchor = subject.point(subject.node.placement.anchor.as_ref(), size).unwrap_or_default();
+        let own = transform(&subject.node.transform, &subject, size, anchor, size.to_vec2() / 2.0);
+        // A bare text's box may be far wider than its words, which are what is seen to move.
+        let words = located.text.as_ref().filter(|_| subject.node.surface.background.is_none()).and_then(text::Setting::rect);
+        let rect = words.unwrap_or(size.to_rect());
+        let pivot = subject.node.transform.pivot.as_ref().map_or(rect.center(), |pivot| subject.point(Some(pivot), size).unwrap_or(anchor).to_point());
+        let em = located.text.as_ref().map_or(subject.style.em, |text| text.block.font_size);
+        let moves = motion::moves(subject.node).filter(|step| !(step.is_inner() && picture::moves_within(subject.node)));
+        let pose = motion::pose(moves, &subject.clock, &self.piece(Unit::Whole, (0, 1), rect.size(), em));
+        located.matrix = located.matrix.pre_translate(located.rect.origin().to_vec2()) * own;
+        for pose in [outer(rect.size()), pose].into_iter().filter(|pose| *pose != Pose::REST) {
+            let rest = located.matrix;
+            located.matrix = rest * pose.transform(pivot);
+            located.poses.insert(0, Posed(pose, rect, [rest, located.matrix]));
+        }
+    }
+
+    /// All of one element. `matte` is the picture of the sibling that it shows through.
+    fn element(&mut self, located: &Located<'s>, matte: Option<Vec<Op>>) -> Vec<Op> {
+        let Subject { node, clock, index, style } = located.subject;
+        let opacity = node.look.opacity.as_ref().map_or(1.0, |opacity| opacity.at(&clock, |share| share.0).clamp(0.0, 1.0));
+        let unseen = opacity <= 0.0 || located.poses.iter().any(|posed| posed.0.is_hidden());
+        match &mut self.placed {
+            Some(placed) => {
+                let rect = located.text.as_ref().filter(|_| node.surface.background.is_none()).and_then(text::Setting::rect);
+                let bounds = located.matrix.transform_rect_bbox(rect.unwrap_or(located.own_box()));
+                let font_size = located.text.as_ref().map_or(style.em, |text| text.block.font_size);
+                placed.push(Placed { node: index, layout: located.rect, bounds, font_size });
+            }
+            None if unseen => return Vec::new(),
+            None => {}
+        }
+        let outer = self.drawn;
+        self.drawn = located.poses.iter().fold(outer, |drawn, posed| drawn.min(posed.0.draw));
+        let content = match &node.content {
+            Content::LeftOut => None,
+            Content::Drawing(drawing) => Some(shapes::draw(drawing, located, self.drawn)),
+            Content::Text(..) | Content::Captions(_) => located.text.as_ref().map(|text| self.text(located, text)),
+            Content::Media(media) => Some(self.picture(located, media)),
+            Content::Group | Content::Stack(_) => Some(self.group(located)),
+            Content::Sequence(_) => Some(self.sequence(located)),
+        };
+        self.drawn = outer;
+        let mut ops = look::dress(content.map(|content| look::boxed(content, located)).unwrap_or_default(), located);
+        for Posed(pose, rect, matrices) in &located.poses {
+            ops = pose.finish(ops, *rect, *matrices, located.text.as_ref().map_or(0.0, text::Setting::bleed));
+        }
+        look::join(ops, node, matte, opacity)
+    }
+}
+
+/// A transform's parts as one matrix, about its pivot or else about `usual`.
+fn transform(parts: &Transform, subject: &Subject<'_>, size: Size, anchor: Vec2, usual: Vec2) -> Affine {
+    let clock = &subject.clock;
+    let radians = |degrees: &Option<document::value::Animated<f64>>| degrees.as_ref().map_or(0.0, |degrees| degrees.get(clock).to_radians());
+    let shift = parts.translate.as_ref().map_or(Vec2::ZERO, |shift| shift.at(clock, |shift| shift.resolve(size, subject.style.em)));
+    let scale = parts.scale.as_ref().map_or(Vec2::splat(1.0), |scale| scale.at(clock, |scale| scale.0));
+    let mut linear = Affine::scale_non_uniform(scale.x, scale.y);
+    if parts.skew.is_some() {
+        let axis = Affine::rotate(radians(&parts.skew_axis));
+        linear = axis * Affine::skew(radians(&parts.skew).tan(), 0.0) * axis.inverse() * linear;
+    }
+    linear = linear.then_rotate(radians(&parts.rotation));
+    if linear == Affine::IDENTITY {
+        return Affine::translate(shift);
+    }
+    let pivot: Option<&document::value::Animated<Pivot>> = parts.pivot.as_ref();
+    let pivot = pivot.map_or(usual, |pivot| subject.point(Some(pivot), size).unwrap_or(anchor));
+    linear.pre_translate(-pivot).then_translate(pivot + shift)
+}
+
+/// How much a matrix enlarges lengths, on average.
+fn zoom(matrix: Affine) -> f64 {
+    matrix.determinant().abs().sqrt()
+}
+
+/// A direction carried by a matrix.
+fn carry(matrix: Affine, vector: Vec2) -> Vec2 {
+    matrix * vector.to_point() - matrix * Point::ZERO
+}

@@ -1,0 +1,74 @@
+//! The paths of parametric shapes. Each starts and turns as in Lottie, which trims and dashes depend on.
+
+use std::f64::consts::{FRAC_PI_2, PI};
+
+use frame::Geometry;
+use kurbo::{BezPath, Point, Rect, RoundedRectRadii, Vec2};
+
+/// The handle length that makes a cubic curve closest to a quarter circle.
+const KAPPA: f64 = 0.551_915_024_5;
+
+/// A quarter of an ellipse, from where the path is, round `corner`, to `to`.
+fn quarter(path: &mut BezPath, from: Point, corner: Point, to: Point) {
+    path.curve_to(from.lerp(corner, KAPPA), to.lerp(corner, KAPPA), to);
+}
+
+pub(super) fn rect(rect: Rect, radii: RoundedRectRadii) -> BezPath {
+    let most = rect.size().min_side() / 2.0;
+    // Each corner with its radius, and the way that the path comes to it.
+    let corners = [
+        (Point::new(rect.x1, rect.y1), radii.bottom_right, Vec2::new(0.0, 1.0)),
+        (Point::new(rect.x0, rect.y1), radii.bottom_left, Vec2::new(-1.0, 0.0)),
+        (Point::new(rect.x0, rect.y0), radii.top_left, Vec2::new(0.0, -1.0)),
+        (Point::new(rect.x1, rect.y0), radii.top_right, Vec2::new(1.0, 0.0)),
+    ];
+    let mut path = BezPath::with_capacity(10);
+    path.move_to((rect.x1, rect.y0 + radii.top_right.min(most)));
+    for (corner, radius, way) in corners {
+        let radius = radius.min(most);
+        path.line_to(corner - way * radius);
+        if radius > 0.0 {
+            quarter(&mut path, corner - way * radius, corner, corner + way.turn_90() * radius);
+        }
+    }
+    path.close_path();
+    path
+}
+
+/// A box's outline, kept as a rectangle when it is one.
+pub(super) fn rounded(bounds: Rect, radii: RoundedRectRadii) -> Geometry {
+    if radii.as_single_radius() == Some(0.0) { Geometry::Rect(bounds) } else { rect(bounds, radii).into() }
+}
+
+pub(super) fn ellipse(rect: Rect) -> BezPath {
+    let Point { x, y } = rect.center();
+    let ends = [(x, rect.y0), (rect.x1, y), (x, rect.y1), (rect.x0, y), (x, rect.y0)];
+    let corners = [(rect.x1, rect.y0), (rect.x1, rect.y1), (rect.x0, rect.y1), (rect.x0, rect.y0)];
+    let mut path = BezPath::with_capacity(6);
+    path.move_to(ends[0]);
+    for (pair, corner) in ends.windows(2).zip(corners) {
+        quarter(&mut path, pair[0].into(), corner.into(), pair[1].into());
+    }
+    path.close_path();
+    path
+}
+
+/// A star with its `outer` and `inner` radius and roundness, or a polygon if it has no inner ones.
+pub(super) fn star(center: Point, points: f64, degrees: f64, outer: (f64, f64), inner: Option<(f64, f64)>) -> BezPath {
+    let points = points.round().clamp(2.0, 1000.0);
+    let rings: Vec<_> = [Some(outer), inner].into_iter().flatten().collect();
+    let count = points as usize * rings.len();
+    let vertex = |index: usize| {
+        let (radius, roundness) = rings[index % rings.len()];
+        let way = Vec2::from_angle(degrees.to_radians() - FRAC_PI_2 + 2.0 * PI * index as f64 / count as f64);
+        (center + way * radius, way.turn_90() * (2.0 * PI * radius * roundness / (4.0 * points)))
+    };
+    let mut path = BezPath::new();
+    path.move_to(vertex(0).0);
+    for index in 0..count {
+        let ((from, leaving), (to, arriving)) = (vertex(index), vertex((index + 1) % count));
+        path.curve_to(from + leaving, to - arriving, to);
+    }
+    path.close_path();
+    path
+}
