@@ -5,14 +5,14 @@
 macro_rules! fields {
     ($(
         $(#[doc = $about:literal])*
-        pub struct $name:ident {
+        $vis:vis struct $name:ident {
             $($(#[doc = $doc:literal])* $field:ident: $type:ty $(= $default:expr)?,)*
         }
     )*) => {$(
         $(#[doc = $about])*
         #[derive(Debug, Clone)]
-        pub struct $name {
-            $($(#[doc = $doc])* pub $field: $type,)*
+        $vis struct $name {
+            $($(#[doc = $doc])* $vis $field: $type,)*
         }
 
         impl Default for $name {
@@ -64,11 +64,11 @@ macro_rules! object {
 macro_rules! choice {
     ($(
         $(#[doc = $about:literal])*
-        pub enum $name:ident { $first:ident = $first_word:literal, $($variant:ident = $word:literal,)* }
+        $vis:vis enum $name:ident { $first:ident = $first_word:literal, $($variant:ident = $word:literal,)* }
     )*) => {$(
         $(#[doc = $about])*
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
-        pub enum $name {
+        $vis enum $name {
             #[doc = concat!("`", $first_word, "`")]
             #[default]
             $first,
@@ -77,13 +77,13 @@ macro_rules! choice {
 
         impl $name {
             /// Every word, in order.
-            pub const WORDS: &[&str] = &[$first_word, $($word),*];
+            $vis const WORDS: &[&str] = &[$first_word, $($word),*];
 
             /// Every choice, in order.
-            pub const ALL: &[Self] = &[Self::$first, $(Self::$variant),*];
+            $vis const ALL: &[Self] = &[Self::$first, $(Self::$variant),*];
 
             /// The word for this choice.
-            pub fn word(self) -> &'static str {
+            $vis fn word(self) -> &'static str {
                 Self::WORDS[self as usize]
             }
         }

@@ -26,9 +26,16 @@ pub fn search(query: &str) -> Vec<&'static str> {
     let score = |name: &str, word: &&str| {
         let is = |part: &str| part == *word || word.strip_suffix('s') == Some(part);
         let tagged = || TAGS.get(name).into_iter().flatten().any(|tag| tag.split(' ').any(is));
-        if is(name) { 4 } else if name.split('-').any(is) { 2 } else { u32::from(tagged()) }
+        if is(name) {
+            4
+        } else if name.split('-').any(is) {
+            2
+        } else {
+            u32::from(tagged())
+        }
     };
-    let mut found: Vec<_> = names().map(|name| (words.iter().map(|word| score(name, word)).sum::<u32>(), name)).collect();
+    let mut found: Vec<_> =
+        names().map(|name| (words.iter().map(|word| score(name, word)).sum::<u32>(), name)).collect();
     found.retain(|(score, _)| *score > 0);
     found.sort_by_key(|(score, name)| (std::cmp::Reverse(*score), name.len()));
     found.into_iter().map(|(_, name)| name).collect()
@@ -39,11 +46,14 @@ pub fn path(name: &str) -> Result<BezPath, String> {
     let Some(nodes) = ICONS.get(name) else {
         let mut near: Vec<_> = search(name).into_iter().take(6).collect();
         near.extend(expr::nearest(name, names()).filter(|_| near.is_empty()));
-        let advice = if near.is_empty() { "search for one with `docs`".into() } else { format!("try {}", near.join(", ")) };
+        let advice =
+            if near.is_empty() { "search for one with `docs`".into() } else { format!("try {}", near.join(", ")) };
         return Err(format!("there is no icon called `{name}`; {advice}"));
     };
     let nodes: Vec<(String, Object)> = serde_json::from_str(nodes.get()).map_err(|error| error.to_string())?;
-    let paths = nodes.iter().map(|(tag, attributes)| outline(tag, attributes).ok_or_else(|| format!("the icon `{name}` cannot be drawn")));
+    let paths = nodes
+        .iter()
+        .map(|(tag, attributes)| outline(tag, attributes).ok_or_else(|| format!("the icon `{name}` cannot be drawn")));
     Ok(paths.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
 }
 

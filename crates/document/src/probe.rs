@@ -44,10 +44,24 @@ pub struct Visual {
     pub stream: u32,
     /// The codec, as ffmpeg names it.
     pub codec: String,
-    /// The colour matrix, as ffmpeg names it, if the file says.
-    pub matrix: Option<String>,
+    /// How its colours are coded.
+    pub matrix: Matrix,
+    /// Whether it is opaque, with colour at half the resolution each way.
+    pub subsampled: bool,
     /// Whether it is high dynamic range.
     pub hdr: bool,
+}
+
+/// The standard that turns a video's luma and chroma into RGB.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Matrix {
+    /// High definition.
+    #[default]
+    Bt709,
+    /// Standard definition.
+    Bt601,
+    /// Wide colour.
+    Bt2020,
 }
 
 /// The sound of a file.

@@ -22,11 +22,11 @@ impl From<Object> for Document {
 
 impl Document {
     /// Takes JSON as a document, and marks it with the format's version if it has none.
-    pub fn new(json: Json) -> Result<Self, Diagnostic> {
+    pub fn new(json: Json) -> Result<Self, Box<Diagnostic>> {
         match json {
             Json::Object(object) => Ok(object.into()),
             other => expected("a document, which is an object with `elements`", &other)
-                .map_err(|message| Diagnostic::error("bad-value", "", message)),
+                .map_err(|message| Diagnostic::error("bad-value", "", message).into()),
         }
     }
 
@@ -62,8 +62,11 @@ impl Document {
     pub fn name_elements(&mut self) {
         fn name(holder: &mut Json, next: &mut dyn FnMut(&str) -> String) {
             for child in holder.get_mut("elements").and_then(Json::as_array_mut).into_iter().flatten() {
-                if let Some(object) = child.as_object_mut().filter(|object| object.get("id").is_none_or(Json::is_null)) {
-                    let word = |key| object.get(key)?.as_str().filter(|word| word.chars().all(|c| c.is_alphabetic() || c == '_'));
+                if let Some(object) = child.as_object_mut().filter(|object| object.get("id").is_none_or(Json::is_null))
+                {
+                    let word = |key| {
+                        object.get(key)?.as_str().filter(|word| word.chars().all(|c| c.is_alphabetic() || c == '_'))
+                    };
                     let id = next(word("ref").or(word("type")).unwrap_or("element"));
                     object.shift_insert(usize::from(object.keys().any(|key| key != "id")), "id".into(), id.into());
                 }
@@ -82,7 +85,9 @@ impl Document {
             }
         };
         name(&mut self.0, &mut next);
-        for component in self.0.get_mut("components").and_then(Json::as_object_mut).into_iter().flat_map(Object::values_mut) {
+        for component in
+            self.0.get_mut("components").and_then(Json::as_object_mut).into_iter().flat_map(Object::values_mut)
+        {
             name(component, &mut next);
         }
     }
@@ -93,7 +98,10 @@ impl Document {
             let id = element.get("id")?.as_str()?;
             let other = first.entry(id).or_insert_with(|| path.clone());
             let message = || format!("the id `{id}` is also that of {other}; each element needs its own");
-            (*other != path).then(|| Diagnostic { id: Some(id.into()), ..Diagnostic::error("duplicate-id", format!("{path}.id"), message()) })
+            (*other != path).then(|| Diagnostic {
+                id: Some(id.into()),
+                ..Diagnostic::error("duplicate-id", format!("{path}.id"), message())
+            })
         });
         repeats.take(100).collect()
     }

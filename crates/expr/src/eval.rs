@@ -64,9 +64,10 @@ impl Node {
             Self::Name(path) => {
                 return match names.get(path).ok_or_else(|| Error::Unknown(path.join(".")))? {
                     Binding::Slot(slot) => Ok(Self::Slot(slot)),
-                    Binding::Value(value) => {
-                        path[1..].iter().try_fold(value, |value, key| value.get(&key.clone().into())).map(Self::Constant)
-                    }
+                    Binding::Value(value) => path[1..]
+                        .iter()
+                        .try_fold(value, |value, key| value.get(&key.clone().into()))
+                        .map(Self::Constant),
                 };
             }
             Self::List(items) => Self::List(all(items)?),

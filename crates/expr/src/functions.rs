@@ -163,7 +163,9 @@ pub static FUNCTIONS: &[Function] = &[
     values(
         "money(x, currency, cents?)",
         "An amount in a currency such as `'EUR'`. Whole amounts show no decimals unless `cents` is true",
-        |a, locale| locale.money(a[0].number()?, &a[1].to_string(), a.get(2).is_some_and(Value::is_true)).map(Value::from),
+        |a, locale| {
+            locale.money(a[0].number()?, &a[1].to_string(), a.get(2).is_some_and(Value::is_true)).map(Value::from)
+        },
     ),
     values(
         "date(text, style?)",

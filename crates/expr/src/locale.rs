@@ -37,14 +37,18 @@ impl Locale {
         if value.is_zero() {
             value.set_sign(fixed_decimal::Sign::None);
         }
-        Ok(DecimalFormatter::try_new(self.icu().into(), Default::default()).map_err(no_data)?.format_to_string(&value))
+        Ok(DecimalFormatter::try_new(self.icu().into(), Default::default())
+            .map_err(no_data)?
+            .format(&value)
+            .to_string())
     }
 
     pub(crate) fn money(&self, amount: f64, currency: &str, always_cents: bool) -> Result<String> {
         let Ok(code) = CurrencyType::try_from_str(&currency.to_ascii_lowercase()) else {
             return invalid(format!("`{currency}` is not a currency; write its three letters, as in 'USD'"));
         };
-        let formatter = CurrencyFormatter::try_new_symbol(self.icu().into(), code, Default::default()).map_err(no_data)?;
+        let formatter =
+            CurrencyFormatter::try_new_symbol(self.icu().into(), code, Default::default()).map_err(no_data)?;
         let mut text = formatter.format_fixed_decimal(&decimal(amount)?).to_string();
         if amount.fract() == 0.0 && !always_cents {
             // The formatter always writes the minor unit. How it writes zero shows what to take off.
@@ -60,7 +64,7 @@ impl Locale {
     pub(crate) fn date(&self, text: &str, style: &str) -> Result<String> {
         let day = text.trim().split(['T', ' ']).next().unwrap_or_default();
         let date = match day.split('-').map(|part| part.parse::<u16>().ok()).collect::<Option<Vec<_>>>().as_deref() {
-            Some(&[year @ 1000.., month @ ..=12, day @ ..=31]) => {
+            Some(&[year @ 1000..=9999, month @ ..=12, day @ ..=31]) => {
                 Date::try_new_gregorian(year.into(), month as u8, day as u8).ok()
             }
             _ => None,
@@ -85,12 +89,16 @@ impl Locale {
                 ));
             }
         };
-        Ok(FixedCalendarDateTimeFormatter::try_new(self.icu().into(), fields).map_err(no_data)?.format(&date).to_string())
+        Ok(FixedCalendarDateTimeFormatter::try_new(self.icu().into(), fields)
+            .map_err(no_data)?
+            .format(&date)
+            .to_string())
     }
 }
 
 fn decimal(value: f64) -> Result<Decimal> {
-    Decimal::try_from_f64(value, FloatPrecision::RoundTrip).or_else(|_| invalid(format!("{value} cannot be written out")))
+    Decimal::try_from_f64(value, FloatPrecision::RoundTrip)
+        .or_else(|_| invalid(format!("{value} cannot be written out")))
 }
 
 fn no_data(error: impl std::fmt::Display) -> Error {

@@ -105,7 +105,11 @@ impl<'a> Parser<'a> {
 
     fn deeper(&mut self) -> Result<()> {
         self.depth += 1;
-        if self.depth > MAX_DEPTH { invalid(format!("the expression is more than {MAX_DEPTH} steps deep")) } else { Ok(()) }
+        if self.depth > MAX_DEPTH {
+            invalid(format!("the expression is more than {MAX_DEPTH} steps deep"))
+        } else {
+            Ok(())
+        }
     }
 
     fn expression(&mut self) -> Result<Node> {

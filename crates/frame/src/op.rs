@@ -75,7 +75,9 @@ impl Brush {
         match self {
             _ if opacity >= 1.0 => self.clone(),
             Self::Solid(color) => Self::Solid(color.multiply_alpha(opacity)),
-            Self::Gradient(gradient) => Self::Gradient(Arc::new((gradient.0.clone().multiply_alpha(opacity), gradient.1))),
+            Self::Gradient(gradient) => {
+                Self::Gradient(Arc::new((gradient.0.clone().multiply_alpha(opacity), gradient.1)))
+            }
         }
     }
 
@@ -89,9 +91,9 @@ impl Brush {
     fn hash_into(&self, hasher: &mut Hasher) {
         let (gradient, transform) = match self {
             Self::Solid(color) => {
- hasher.tag(0).color(*color);
- return;
-}
+                hasher.tag(0).color(*color);
+                return;
+            }
             Self::Gradient(gradient) => &**gradient,
         };
         match gradient.kind {
@@ -162,9 +164,15 @@ impl Op {
             (
                 Effect::Composite { opacity, blend: Blend::NORMAL },
                 [Self { kind: Kind::Vector { geometry, transform, style, brush }, .. }],
-            ) => return Self::vector(geometry.clone(), *transform, style.clone(), brush.faded(*opacity)).into_iter().collect(),
+            ) => {
+                return Self::vector(geometry.clone(), *transform, style.clone(), brush.faded(*opacity))
+                    .into_iter()
+                    .collect();
+            }
             (Effect::Clip { geometry: Geometry::Rect(rect), transform }, _)
-                if isolated && upright(*transform) && transform.transform_rect_bbox(*rect).contains_rect(union(&ops)) =>
+                if isolated
+                    && upright(*transform)
+                    && transform.transform_rect_bbox(*rect).contains_rect(union(&ops)) =>
             {
                 return ops;
             }

@@ -22,11 +22,16 @@ pub(crate) struct Links {
 
 pub(crate) fn links(nodes: &[Node], findings: &mut Vec<Diagnostic>) -> Vec<Links> {
     let mut links = vec![Links::default(); nodes.len()];
-    let linked: Vec<_> = (0..nodes.len()).filter(|index| nodes[*index].look.follow.is_some() || nodes[*index].look.matte.is_some()).collect();
+    let linked: Vec<_> = (0..nodes.len())
+        .filter(|index| nodes[*index].look.follow.is_some() || nodes[*index].look.matte.is_some())
+        .collect();
     if linked.is_empty() {
         return links;
     }
-    let named = nodes.iter().enumerate().filter_map(|(index, node)| Some(((node.container, node.identity.id.as_deref()?), index)));
+    let named = nodes
+        .iter()
+        .enumerate()
+        .filter_map(|(index, node)| Some(((node.container, node.identity.id.as_deref()?), index)));
     let named: HashMap<_, _> = named.collect();
     for index in linked.iter().copied() {
         let node = &nodes[index];
@@ -46,7 +51,8 @@ pub(crate) fn links(nodes: &[Node], findings: &mut Vec<Diagnostic>) -> Vec<Links
     type Link = fn(&mut Links) -> &mut Option<usize>;
     for (key, link) in [("follow", (|links| &mut links.follows) as Link), ("matte", |links| &mut links.matte)] {
         for index in linked.iter().copied() {
-            let chain: Vec<_> = std::iter::successors(Some(index), |index| *link(&mut links[*index])).take(limits::DEPTH * 4).collect();
+            let chain: Vec<_> =
+                std::iter::successors(Some(index), |index| *link(&mut links[*index])).take(limits::DEPTH * 4).collect();
             if chain.len() == limits::DEPTH * 4 {
                 let names: Vec<_> = chain.iter().take(6).map(|index| nodes[*index].label()).collect();
                 let message = format!("`{key}` goes round in a circle, or on too long: {} …", names.join(" → "));
@@ -74,11 +80,22 @@ impl Scene {
             let Some(clip) = Clip::of(node, Some(pin)) else { continue };
             if clip.ranges.iter().any(|[from, to]| from >= to) {
                 let key = if media.cuts.keep.is_empty() { "trim_start" } else { "keep" };
-                error(key, format!("this starts after the end of the file, which lasts {}", pin.probe.duration().unwrap_or_default()));
+                error(
+                    key,
+                    format!(
+                        "this starts after the end of the file, which lasts {}",
+                        pin.probe.duration().unwrap_or_default()
+                    ),
+                );
             } else if node.kind == ElementType::Video && !clip.repeats && node.playback.remap.is_none() {
                 let short = span.length - clip.length(node);
-                let message = format!("the clip ends {short} early, and its last frame holds; shorten the element, or set `loop`");
-                findings.extend((short.seconds() > HOLD).then(|| node.finding(Severity::Warning, "clip-too-short", "duration", message)));
+                let message = format!(
+                    "the clip ends {short} early, and its last frame holds; shorten the element, or set `loop`"
+                );
+                findings.extend(
+                    (short.seconds() > HOLD)
+                        .then(|| node.finding(Severity::Warning, "clip-too-short", "duration", message)),
+                );
             }
         }
     }
@@ -88,23 +105,38 @@ impl Scene {
         let mut styles: Vec<Style<'_>> = Vec::with_capacity(self.spans.len());
         for (index, node) in self.composition.nodes.iter().enumerate() {
             let clock = self.clock(index, self.spans[index].start);
-            let style = node.container.map_or_else(|| Style::new(self), |container| styles[container]).within(node, &clock);
+            let style =
+                node.container.map_or_else(|| Style::new(self), |container| styles[container]).within(node, &clock);
             styles.push(style);
-            if let Some(Err(message)) = node.typography.font_family.as_deref().map(|families| self.fonts.check(families)) {
+            if let Some(Err(message)) =
+                node.typography.font_family.as_deref().map(|families| self.fonts.check(families))
+            {
                 findings.push(node.finding(Severity::Error, "missing-font", "font_family", message));
             }
             let (key, words) = match &node.content {
                 Content::Text(..) => {
                     let last = document::value::Clock { now: clock.duration - Time::TICK, ..clock };
-                    ("text", [clock, last].iter().filter_map(|clock| text::words(node, clock, &style)).map(|words| words.text).collect())
+                    (
+                        "text",
+                        [clock, last]
+                            .iter()
+                            .filter_map(|clock| text::words(node, clock, &style))
+                            .map(|words| words.text)
+                            .collect(),
+                    )
                 }
-                Content::Captions(captions) => ("words", style.cased(captions.speech.words.iter().map(|word| &*word.text).collect())),
+                Content::Captions(captions) => {
+                    ("words", style.cased(captions.speech.words.iter().map(|word| &*word.text).collect()))
+                }
                 _ => continue,
             };
             let missing = self.fonts.missing(&style, &words);
             if !missing.is_empty() {
                 let listed: Vec<_> = missing.iter().take(8).map(|c| format!("{c} (U+{:04X})", u32::from(*c))).collect();
-                let message = format!("no font has {}; add one that does under `fonts`, or use an icon in place of an emoji", listed.join(", "));
+                let message = format!(
+                    "no font has {}; add one that does under `fonts`, or use an icon in place of an emoji",
+                    listed.join(", ")
+                );
                 findings.push(node.finding(Severity::Error, "missing-glyph", key, message));
             }
         }

@@ -71,7 +71,19 @@ impl Pose {
 
     fn add_preset(&mut self, channels: &[(Channel, Expr)], at: Progress, amount: f64, piece: &Piece) {
         let Piece { size, canvas, index, .. } = *piece;
-        let slots = [at.seconds, at.eased, at.plain, amount, at.way.x, at.way.y, size.width, size.height, index as f64, canvas.width, canvas.height];
+        let slots = [
+            at.seconds,
+            at.eased,
+            at.plain,
+            amount,
+            at.way.x,
+            at.way.y,
+            size.width,
+            size.height,
+            index as f64,
+            canvas.width,
+            canvas.height,
+        ];
         for (channel, expr) in channels {
             self.add(*channel, expr.eval(&slots).and_then(|value| value.number()).unwrap_or_default(), at.way);
         }
@@ -86,11 +98,16 @@ impl Pose {
             (Channel::Rotation, 0.0, pose.rotation),
             (Channel::Blur, 0.0, pose.blur.resolve(piece.size.min_side(), piece.em)),
         ];
-        channels.into_iter().for_each(|(channel, rest, away)| self.add(channel, Lerp::lerp(rest, away, weight), Vec2::ZERO));
+        channels
+            .into_iter()
+            .for_each(|(channel, rest, away)| self.add(channel, Lerp::lerp(rest, away, weight), Vec2::ZERO));
     }
 
     pub(crate) fn is_hidden(&self) -> bool {
-        self.opacity <= 0.0 || self.iris <= 0.0 || self.hole >= 1.0 || self.reveal.is_some_and(|(share, _)| share <= 0.0)
+        self.opacity <= 0.0
+            || self.iris <= 0.0
+            || self.hole >= 1.0
+            || self.reveal.is_some_and(|(share, _)| share <= 0.0)
     }
 
     pub(crate) fn transform(&self, pivot: Point) -> Affine {
@@ -108,7 +125,8 @@ impl Pose {
             return Vec::new();
         }
         let clip = |ops, geometry: Geometry, transform| Op::apply(ops, Effect::Clip { geometry, transform });
-        let circle = |share: f64| Circle::new(rect.center(), share * rect.size().to_vec2().length() / 2.0).to_path(0.05);
+        let circle =
+            |share: f64| Circle::new(rect.center(), share * rect.size().to_vec2().length() / 2.0).to_path(0.05);
         if let Some((share, way)) = self.reveal {
             let open = rect.inflate(FAR, FAR);
             let shown = match (way.x, way.y) {
@@ -133,7 +151,11 @@ impl Pose {
         if self.masked {
             ops = clip(ops, Geometry::Rect(rect.inflate(bleed, bleed)), rest);
         }
-        if self.opacity < 1.0 { Op::apply(ops, Effect::Composite { opacity: self.opacity as f32, blend: Blend::NORMAL }) } else { ops }
+        if self.opacity < 1.0 {
+            Op::apply(ops, Effect::Composite { opacity: self.opacity as f32, blend: Blend::NORMAL })
+        } else {
+            ops
+        }
     }
 
     /// The opacity, if the pose is nothing but a fade.
@@ -189,13 +211,16 @@ pub(crate) struct Move<'s> {
 }
 
 pub(crate) fn moves(node: &Node) -> impl Iterator<Item = Move<'_>> {
-    let phases = [(Phase::Enter, &node.motions.enter), (Phase::Exit, &node.motions.exit), (Phase::During, &node.motions.during)];
-    phases.into_iter().flat_map(|(phase, motions)| motions.iter().map(move |motion| (phase, motion))).map(|(phase, motion)| {
-        let presets = if phase == Phase::During { &catalogue().during } else { &catalogue().enter };
-        let preset = presets.iter().find(|preset| Some(&preset.name) == motion.preset.as_ref());
-        let usual = preset.filter(|_| motion.by == Unit::Whole && matches!(node.content, Content::Text(..)));
-        Move { motion, preset, phase, unit: usual.map_or(motion.by, |preset| preset.by) }
-    })
+    let phases =
+        [(Phase::Enter, &node.motions.enter), (Phase::Exit, &node.motions.exit), (Phase::During, &node.motions.during)];
+    phases.into_iter().flat_map(|(phase, motions)| motions.iter().map(move |motion| (phase, motion))).map(
+        |(phase, motion)| {
+            let presets = if phase == Phase::During { &catalogue().during } else { &catalogue().enter };
+            let preset = presets.iter().find(|preset| Some(&preset.name) == motion.preset.as_ref());
+            let usual = preset.filter(|_| motion.by == Unit::Whole && matches!(node.content, Content::Text(..)));
+            Move { motion, preset, phase, unit: usual.map_or(motion.by, |preset| preset.by) }
+        },
+    )
 }
 
 /// The pose of a piece under some moves. Those of another unit are passed over.
@@ -204,8 +229,19 @@ pub(crate) fn pose<'s>(moves: impl IntoIterator<Item = Move<'s>>, clock: &Clock<
     for step in moves.into_iter().filter(|step| step.unit == piece.unit) {
         let Some(at) = step.progress(clock, piece) else { continue };
         if let Some(preset) = step.preset {
-            let whole = if !preset.distance { 1.0 } else if at.way.x == 0.0 { piece.size.height } else { piece.size.width };
-            pose.add_preset(&preset.pose, at, step.motion.amount.unwrap_or(preset.amount).resolve(whole, piece.em), piece);
+            let whole = if !preset.distance {
+                1.0
+            } else if at.way.x == 0.0 {
+                piece.size.height
+            } else {
+                piece.size.width
+            };
+            pose.add_preset(
+                &preset.pose,
+                at,
+                step.motion.amount.unwrap_or(preset.amount).resolve(whole, piece.em),
+                piece,
+            );
         }
         if let Some(written) = step.motion.from.as_ref().or(step.motion.to.as_ref()) {
             let weight = match step.phase {
@@ -294,7 +330,8 @@ pub(crate) fn transition_poses(transition: &Transition, since: Time, piece: &Pie
     let preset = transition.preset.0;
     let plain = since.ratio(transition.overlap());
     let eased = transition.easing.unwrap_or(preset.easing).at(plain);
-    let coming = Progress { seconds: since.seconds(), plain, eased, way: way(transition.direction.unwrap_or(preset.direction)) };
+    let coming =
+        Progress { seconds: since.seconds(), plain, eased, way: way(transition.direction.unwrap_or(preset.direction)) };
     let going = Progress { plain: 1.0 - plain, eased: 1.0 - eased, way: -coming.way, ..coming };
     [(&preset.outgoing, going), (&preset.pose, coming)].map(|(channels, at)| {
         let mut pose = Pose::REST;

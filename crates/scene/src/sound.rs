@@ -65,7 +65,11 @@ impl Scene {
     pub fn tracks(&self) -> Vec<Track> {
         let mut tracks = Vec::new();
         if self.pins.values().any(|pin| pin.probe.sound().is_some()) {
-            self.listen(0, Window { origin: Time::ZERO, rate: 1.0, open: [Time::ZERO, self.duration()], fades: Vec::new() }, &mut tracks);
+            self.listen(
+                0,
+                Window { origin: Time::ZERO, rate: 1.0, open: [Time::ZERO, self.duration()], fades: Vec::new() },
+                &mut tracks,
+            );
         }
         tracks
     }
@@ -73,7 +77,8 @@ impl Scene {
     /// The factor on a track's level at a time in the video.
     pub fn gain(&self, track: &Track, time: Time) -> f64 {
         let Content::Media(media) = &self.node(track.node).content else { return 0.0 };
-        let clock = Clock { now: (time - track.window.origin) * track.window.rate, ..self.clock(track.node, Time::ZERO) };
+        let clock =
+            Clock { now: (time - track.window.origin) * track.window.rate, ..self.clock(track.node, Time::ZERO) };
         let fades = track.window.fades.iter().map(|([silent, full], equal_power)| {
             let u = (time - *silent).ratio(*full - *silent).clamp(0.0, 1.0);
             if *equal_power { (u * std::f64::consts::FRAC_PI_2).sin() } else { u }
@@ -95,17 +100,28 @@ impl Scene {
         let children: Vec<_> = node.children.iter().copied().filter(|child| is_present(self.node(*child))).collect();
         let cycle = self.spans[index].cycle;
         // One round more, for the first child's return as the last one leaves.
-        let rounds: Vec<_> = cycle.map_or(vec![Time::ZERO], |cycle| content.rounds(cycle).chain(content.rounds(cycle).last().map(|last| last + cycle)).collect());
-        for (round, (place, child)) in rounds.iter().flat_map(|round| children.iter().enumerate().map(move |child| (*round, child))) {
+        let rounds: Vec<_> = cycle.map_or(vec![Time::ZERO], |cycle| {
+            content.rounds(cycle).chain(content.rounds(cycle).last().map(|last| last + cycle)).collect()
+        });
+        for (round, (place, child)) in
+            rounds.iter().flat_map(|round| children.iter().enumerate().map(move |child| (*round, child)))
+        {
             let span = &self.spans[*child];
             let Some(mut window) = content.part(round + span.start, span.length) else { continue };
             if matches!(node.content, Content::Sequence(_)) {
-                let before = place.checked_sub(1).map_or(Time::ZERO, |before| self.spans[children[before]].start + self.spans[children[before]].length);
+                let before = place.checked_sub(1).map_or(Time::ZERO, |before| {
+                    self.spans[children[before]].start + self.spans[children[before]].length
+                });
                 let next = children.get(place + 1).map(|next| self.spans[*next].start);
                 let next = next.or(cycle.map(|cycle| cycle + self.spans[children[0]].start));
                 let end = span.start + span.length;
-                let overlaps = [(span.start < before).then_some([span.start, before]), next.filter(|next| *next < end).map(|next| [end, next])];
-                window.fades.extend(overlaps.into_iter().flatten().map(|fade| (fade.map(|time| content.global(round + time)), true)));
+                let overlaps = [
+                    (span.start < before).then_some([span.start, before]),
+                    next.filter(|next| *next < end).map(|next| [end, next]),
+                ];
+                window.fades.extend(
+                    overlaps.into_iter().flatten().map(|fade| (fade.map(|time| content.global(round + time)), true)),
+                );
             }
             self.listen(*child, window, tracks);
         }
@@ -115,11 +131,14 @@ impl Scene {
         let node: &Node = self.node(index);
         let (Content::Media(media), Some(pin)) = (&node.content, self.pin(node)) else { return };
         let (Some(sound), Some(clip)) = (pin.probe.sound(), Clip::of(node, Some(pin))) else { return };
-        if node.kind == document::model::ElementType::Image || media.volume.volume.constant().is_some_and(|gain| gain.0 == 0.0) {
+        if node.kind == document::model::ElementType::Image
+            || media.volume.volume.constant().is_some_and(|gain| gain.0 == 0.0)
+        {
             return;
         }
         let end = if clip.repeats { window.open[1] } else { window.open[1].min(window.global(clip.length(node))) };
-        let (fade_in, fade_out) = (media.volume.fade_in * window.rate.recip(), media.volume.fade_out * window.rate.recip());
+        let (fade_in, fade_out) =
+            (media.volume.fade_in * window.rate.recip(), media.volume.fade_out * window.rate.recip());
         let fades = [[window.origin, window.origin + fade_in], [end, end - fade_out]];
         window.fades.extend(fades.into_iter().filter(|[from, to]| from != to).map(|fade| (fade, false)));
 
@@ -133,7 +152,15 @@ impl Scene {
                     window.fades.extend((from > Time::ZERO).then_some(([first, first + declick], false)));
                     let is_cut = Some(from + (last - first) * part.rate + declick) < pin.probe.duration();
                     window.fades.extend(is_cut.then_some(([last, last - declick], false)));
-                    tracks.push(Track { content: pin.content, sound, from, speed: part.rate, during: part.open, node: index, window });
+                    tracks.push(Track {
+                        content: pin.content,
+                        sound,
+                        from,
+                        speed: part.rate,
+                        during: part.open,
+                        node: index,
+                        window,
+                    });
                 }
                 start = start + to - from;
             }

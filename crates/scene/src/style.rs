@@ -56,13 +56,16 @@ impl<'s> Style<'s> {
         if let Some(size) = &own.font_size {
             self.fit = size.first() == Some(&FontSize::Fit);
             let inherited = self.em;
-            self.em = size.at(clock, |size| if let FontSize::Length(length) = size { length.resolve(inherited, inherited) } else { inherited });
+            self.em = size.at(clock, |size| {
+                if let FontSize::Length(length) = size { length.resolve(inherited, inherited) } else { inherited }
+            });
             self.em = self.em.clamp(0.0, 1e5);
         }
         self.family = own.font_family.as_deref().unwrap_or(self.family);
         self.weight = own.font_weight.as_ref().map_or(self.weight, |weight| weight.at(clock, |weight| weight.0));
         self.italic = own.font_style.map_or(self.italic, |style| style == FontStyle::Italic);
-        self.line_height = own.line_height.as_ref().map_or(self.line_height, |height| height.get(clock).clamp(0.0, 100.0));
+        self.line_height =
+            own.line_height.as_ref().map_or(self.line_height, |height| height.get(clock).clamp(0.0, 100.0));
         if let Some(spacing) = &own.letter_spacing {
             (self.spacing.px, self.spacing.em) = spacing.at(clock, |spacing| (spacing.px, spacing.em + spacing.share));
         }
@@ -90,7 +93,14 @@ impl<'s> Style<'s> {
     pub(crate) fn hasher(&self) -> Hasher {
         let mut hasher = Hasher::default();
         hasher
-            .numbers(&[self.em, self.weight, self.line_height, self.spacing.px, self.spacing.em, self.family.len() as f64])
+            .numbers(&[
+                self.em,
+                self.weight,
+                self.line_height,
+                self.spacing.px,
+                self.spacing.em,
+                self.family.len() as f64,
+            ])
             .bytes(&[self.fit.into(), self.italic.into(), self.align() as u8, self.case as u8])
             .bytes(self.family.as_bytes());
         hasher
@@ -106,7 +116,9 @@ fn lean(node: &Node) -> Option<TextAlign> {
         Align::Stretch | Align::Baseline => None,
     };
     match (&node.content, place.anchor.as_ref().and_then(Animated::first)) {
-        (Content::Stack(flex), _) if matches!(flex.direction, Direction::Row | Direction::RowReverse) => Some(TextAlign::Start),
+        (Content::Stack(flex), _) if matches!(flex.direction, Direction::Row | Direction::RowReverse) => {
+            Some(TextAlign::Start)
+        }
         (Content::Stack(flex), _) if flex.align != Align::Stretch => of(flex.align),
         (Content::Captions(_), _) => Some(TextAlign::Center),
         (Content::Group | Content::Sequence(_), _) => Some(TextAlign::Start),

@@ -67,7 +67,9 @@ fn add(written: &Json, amount: Amount<'_>) -> Option<Json> {
     let mut sum = written.clone();
     match written {
         Json::String(text) => match text.strip_prefix("{{").and_then(|text| text.strip_suffix("}}")) {
-            Some(inner) if amount.1.is_empty() && !inner.contains("}}") => sum = format!("{{{{({}) {}}}}}", inner.trim(), signed(amount)).into(),
+            Some(inner) if amount.1.is_empty() && !inner.contains("}}") => {
+                sum = format!("{{{{({}) {}}}}}", inner.trim(), signed(amount)).into()
+            }
             None if text.contains(" + ") || text.contains(" - ") => {
                 sum = format!("{} {}", text.trim_start_matches("calc(").trim_end_matches(')'), signed(amount)).into();
             }
@@ -76,7 +78,9 @@ fn add(written: &Json, amount: Amount<'_>) -> Option<Json> {
         Json::Array(items) => sum = items.iter().map(|item| add(item, amount)).collect::<Option<_>>()?,
         Json::Object(object) => match ["value", "keyframes"].into_iter().find(|key| object.contains_key(*key)) {
             Some(key) => sum[key] = add(&object[key], amount)?,
-            None if amount.1.is_empty() => sum["expr"] = format!("({}) {}", written["expr"].as_str()?, signed(amount)).into(),
+            None if amount.1.is_empty() => {
+                sum["expr"] = format!("({}) {}", written["expr"].as_str()?, signed(amount)).into()
+            }
             None => return None,
         },
         _ => return None,

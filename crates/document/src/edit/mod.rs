@@ -88,7 +88,11 @@ impl Operation {
             Verb::Replace => ("replace", &["find", "with", "kind", "id"]),
         };
         let json = serde_json::to_value(self).unwrap_or_default();
-        let stray = json.as_object().into_iter().flat_map(Object::keys).find(|key| *key != "op" && !takes.contains(&key.as_str()));
+        let stray = json
+            .as_object()
+            .into_iter()
+            .flat_map(Object::keys)
+            .find(|key| *key != "op" && !takes.contains(&key.as_str()));
         stray.map_or(Ok(()), |key| Err(format!("`{verb}` takes {}, and not `{key}`", takes.join(", "))))
     }
 }
@@ -99,11 +103,18 @@ fn need<'a, T>(value: &'a Option<T>, key: &str) -> Result<&'a T, String> {
 
 /// Applies operations in order, all or nothing, and says what each did that the caller cannot know already.
 /// The result has an id on each element, but has not been read.
-pub fn apply(document: &Document, operations: &[Operation], measure: &Measure<'_>) -> Result<(Document, Vec<String>), Diagnostic> {
+pub fn apply(
+    document: &Document,
+    operations: &[Operation],
+    measure: &Measure<'_>,
+) -> Result<(Document, Vec<String>), Box<Diagnostic>> {
     let (mut document, mut notes) = (document.clone(), Vec::new());
     for (index, operation) in operations.iter().enumerate() {
         let done = operation.check_keys().and_then(|()| document.perform(operation, measure));
-        let fault = |message| Diagnostic { id: operation.id.clone(), ..Diagnostic::error("bad-operation", format!("operations[{index}]"), message) };
+        let fault = |message| Diagnostic {
+            id: operation.id.clone(),
+            ..Diagnostic::error("bad-operation", format!("operations[{index}]"), message)
+        };
         notes.extend(done.map_err(fault)?);
     }
     document.name_elements();
@@ -121,7 +132,7 @@ impl Document {
                 let (list, index) = self.destination(operation, "")?;
                 self.children(&list)?.insert(index, element.into());
             }
-            Verb::Delete => _ = self.remove(&target()?)?,
+            Verb::Delete => self.remove(&target()?)?,
             Verb::Move => {
                 let target = target()?;
                 let (from, at) = target.place()?;
@@ -139,7 +150,12 @@ impl Document {
             Verb::Replace => {
                 let Some(element) = &operation.element else {
                     let within = operation.id.as_ref().map(|_| target()).transpose()?.unwrap_or_default();
-                    return self.swap(within.whole()?, need(&operation.find, "find")?, need(&operation.with, "with")?, operation.kind);
+                    return self.swap(
+                        within.whole()?,
+                        need(&operation.find, "find")?,
+                        need(&operation.with, "with")?,
+                        operation.kind,
+                    );
                 };
                 let (target, mut element) = (target()?, element.clone());
                 if target.whole()?.is_empty() {
@@ -156,7 +172,12 @@ impl Document {
         Ok(Vec::new())
     }
 
-    fn update(&mut self, target: &Selection, operation: &Operation, measure: &Measure<'_>) -> Result<Vec<String>, String> {
+    fn update(
+        &mut self,
+        target: &Selection,
+        operation: &Operation,
+        measure: &Measure<'_>,
+    ) -> Result<Vec<String>, String> {
         if operation.set.is_none() && operation.adjust.is_none() {
             return Err("`update` needs `set` or `adjust`".into());
         }
@@ -209,7 +230,8 @@ impl Document {
             && !value.is_null();
         pointer::set(element, &if declared { format!("{path}.default") } else { path.into() }, value)?;
         // Each of these takes the place of the other.
-        let rival = [("duration", "end"), ("end", "duration")].into_iter().find(|(key, _)| *key == path && !value.is_null());
+        let rival =
+            [("duration", "end"), ("end", "duration")].into_iter().find(|(key, _)| *key == path && !value.is_null());
         rival.map_or(Ok(()), |(_, rival)| pointer::set(element, rival, &Json::Null))
     }
 

@@ -25,17 +25,24 @@ pub(crate) fn set(json: &mut Json, path: &str, value: &Json) -> Result<(), Strin
 }
 
 fn descend(json: &mut Json, steps: &[&str], key: &str, value: &Json) -> Result<(), String> {
-    let [step, rest @ ..] = steps else { merge(json, key, value); return Ok(()) };
+    let [step, rest @ ..] = steps else {
+        merge(json, key, value);
+        return Ok(());
+    };
     let removes = rest.is_empty() && value.is_null();
     spell_out(json, key);
     let inner = match json {
         Json::Null if value.is_null() => return Ok(()),
         Json::Object(object) if value.is_null() && (removes || !object.contains_key(*step)) => {
-            object.shift_remove(*step); return Ok(());
+            object.shift_remove(*step);
+            return Ok(());
         }
         Json::Null | Json::Object(_) => &mut json[*step],
         Json::Array(items) => match step.parse::<usize>() {
-            Ok(index) if index < items.len() && removes => { items.remove(index); return Ok(()) }
+            Ok(index) if index < items.len() && removes => {
+                items.remove(index);
+                return Ok(());
+            }
             Ok(index) if index < items.len() => &mut items[index],
             Ok(index) if index == items.len() && !value.is_null() => items.push_mut(Json::Null),
             _ => return Err(format!("`{key}` is a list of {}, with no item `{step}`", items.len())),
@@ -48,14 +55,19 @@ fn descend(json: &mut Json, steps: &[&str], key: &str, value: &Json) -> Result<(
 /// Turns the short form of a key into the object that it stands for.
 fn spell_out(json: &mut Json, key: &str) {
     match (key, &*json) {
-        ("enter" | "exit" | "during" | "transition", Json::String(_)) => *json = serde_json::json!({ "preset": json.take() }),
+        ("enter" | "exit" | "during" | "transition", Json::String(_)) => {
+            *json = serde_json::json!({ "preset": json.take() })
+        }
         ("shadow", Json::Bool(_)) => *json = Object::new().into(),
         _ => {}
     }
 }
 
 fn merge(json: &mut Json, key: &str, value: &Json) {
-    let Json::Object(changes) = value else { *json = value.clone(); return };
+    let Json::Object(changes) = value else {
+        *json = value.clone();
+        return;
+    };
     spell_out(json, key);
     // Keyframes, an expression and a gradient are different forms of one value, which do not mix.
     let form = |object: &Object| ["keyframes", "expr", "stops"].into_iter().find(|key| object.contains_key(*key));

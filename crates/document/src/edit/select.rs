@@ -31,7 +31,9 @@ impl Selection {
     /// The path, for changes that cannot be made to one copy.
     pub(super) fn whole(&self) -> Result<&str, String> {
         match self.copy {
-            Some(_) => Err(format!("that is one copy of the `for_each` at {}; change the list that it comes from", self.path)),
+            Some(_) => {
+                Err(format!("that is one copy of the `for_each` at {}; change the list that it comes from", self.path))
+            }
             None => Ok(&self.path),
         }
     }
@@ -49,7 +51,8 @@ impl Document {
     pub fn select(&self, name: &str) -> Result<Selection, String> {
         let elements = self.elements();
         let by_id = elements.iter().find(|(_, element)| element.get("id").is_some_and(|id| id == name));
-        let by_path = || elements.iter().find(|(path, _)| path == name || path.strip_prefix("components.") == Some(name));
+        let by_path =
+            || elements.iter().find(|(path, _)| path == name || path.strip_prefix("components.") == Some(name));
         if let Some((path, _)) = by_id.or_else(by_path) {
             return Ok(Selection { path: path.clone(), copy: None });
         }
@@ -57,7 +60,8 @@ impl Document {
             return self.numbered(stem, number);
         }
         // The `set` of a condition, which is where a finding's fix may point.
-        let inner = name.contains("when") && super::pointer::get(&mut self.0.clone(), name).is_ok_and(|json| json.is_object());
+        let inner =
+            name.contains("when") && super::pointer::get(&mut self.0.clone(), name).is_ok_and(|json| json.is_object());
         if name == "root" || inner {
             return Ok(Selection { path: if inner { name.into() } else { String::new() }, copy: None });
         }
@@ -76,7 +80,9 @@ impl Document {
         if stem == "scene" {
             let depth = |node: &Node| std::iter::successors(node.container, |index| nodes[*index].container).count();
             let sequences = nodes.iter().filter(|node| matches!(node.content, Content::Sequence(_)));
-            let outermost = sequences.min_by_key(|node| depth(node)).ok_or("`scene:` counts the children of a sequence, and the document has none")?;
+            let outermost = sequences
+                .min_by_key(|node| depth(node))
+                .ok_or("`scene:` counts the children of a sequence, and the document has none")?;
             candidates = outermost.children.iter().map(|child| &nodes[*child]).collect();
         }
         candidates.retain(|node| !matches!(node.content, Content::LeftOut));

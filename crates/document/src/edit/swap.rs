@@ -50,7 +50,8 @@ fn visit(json: &mut Json, role: Role, change: &mut dyn FnMut(&mut String, Role))
         Json::String(text) => change(text, role),
         Json::Array(items) => items.iter_mut().for_each(|item| visit(item, role, change)),
         Json::Object(object) => {
-            let roles: Vec<_> = object.keys().map(|key| key.split('.').fold(role, |role, key| role.under(key, object))).collect();
+            let roles: Vec<_> =
+                object.keys().map(|key| key.split('.').fold(role, |role, key| role.under(key, object))).collect();
             object.values_mut().zip(roles).for_each(|(value, role)| visit(value, role, change));
         }
         _ => {}
@@ -58,7 +59,13 @@ fn visit(json: &mut Json, role: Role, change: &mut dyn FnMut(&mut String, Role))
 }
 
 impl Document {
-    pub(super) fn swap(&mut self, within: &str, find: &str, with: &str, kind: Option<Swap>) -> Result<Vec<String>, String> {
+    pub(super) fn swap(
+        &mut self,
+        within: &str,
+        find: &str,
+        with: &str,
+        kind: Option<Swap>,
+    ) -> Result<Vec<String>, String> {
         let composition = read(self, &Inputs::default()).0;
         let files: HashSet<_> = composition.sources().map(|(src, ..)| src).collect();
         let json = pointer::get(&mut self.0, within)?;
@@ -95,14 +102,25 @@ fn recolour(text: &str, find: Color, with: &str) -> Option<String> {
         result += &rest[..start];
         rest = &rest[start..];
         let word = rest.find(|c| !is_word(c)).unwrap_or(rest.len());
-        let call = rest.find(')').map(|end| end + 1).filter(|end| rest[word..].starts_with('(') && parse_color(&rest[..*end]).is_some());
+        let call = rest
+            .find(')')
+            .map(|end| end + 1)
+            .filter(|end| rest[word..].starts_with('(') && parse_color(&rest[..*end]).is_some());
         let (token, after) = rest.split_at(call.unwrap_or(word));
         // Inside `{{ }}` a bare word is a variable's name.
         let is_name = result.matches("{{").count() > result.matches("}}").count() && !result.ends_with(['\'', '"']);
         let (wanted, opaque) = (find.to_rgba8(), |color: Color| color.with_alpha(1.0).to_rgba8());
-        match parse_color(token).filter(|color| !is_name && opaque(*color) == opaque(find)).map(|color| color.to_rgba8()) {
+        match parse_color(token)
+            .filter(|color| !is_name && opaque(*color) == opaque(find))
+            .map(|color| color.to_rgba8())
+        {
             Some(color) if color == wanted => (result, changed) = (result + with, true),
-            Some(color) if wanted.a == 255 && token != "transparent" && token != "none" && let Some(new) = parse_color(with) => {
+            Some(color)
+                if wanted.a == 255
+                    && token != "transparent"
+                    && token != "none"
+                    && let Some(new) = parse_color(with) =>
+            {
                 let alpha = f32::from(color.a) / 255.0;
                 (result, changed) = (format!("{result}{:x}", new.multiply_alpha(alpha).to_rgba8()), true);
             }
@@ -122,12 +140,17 @@ fn refont(text: &str, find: &str, with: &str) -> Option<String> {
 /// Replaces whole words outside `{{ }}`, so that "cat" leaves "category" and `{{cat}}` alone.
 fn reword(text: &str, find: &str, with: &str, is_data: bool) -> Option<String> {
     // Scripts that have no case are also the ones that may have no spaces between words.
-    let joins = |a: Option<char>, b: Option<char>| [a, b].iter().all(|c| c.is_some_and(|c| c.is_lowercase() || c.is_uppercase() || c.is_ascii_digit()));
+    let joins = |a: Option<char>, b: Option<char>| {
+        [a, b].iter().all(|c| c.is_some_and(|c| c.is_lowercase() || c.is_uppercase() || c.is_ascii_digit()))
+    };
     let (mut result, mut done) = (String::new(), 0);
     for (at, _) in text.match_indices(find) {
         let (before, after) = (&text[..at], &text[at + find.len()..]);
         let in_template = !is_data && before.rfind("{{") > before.rfind("}}");
-        if !in_template && !joins(before.chars().last(), find.chars().next()) && !joins(find.chars().last(), after.chars().next()) {
+        if !in_template
+            && !joins(before.chars().last(), find.chars().next())
+            && !joins(find.chars().last(), after.chars().next())
+        {
             result += &text[done..at];
             result += with;
             done = at + find.len();

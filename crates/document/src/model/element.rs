@@ -1,9 +1,7 @@
 //! The keys that elements share.
 
 use super::Transition;
-use crate::value::{
-    Animated, Corners, Fraction, Length, Paint, PathData, Pivot, Point, Scale, Sides, TimeSpec,
-};
+use crate::value::{Animated, Corners, Fraction, Length, Paint, PathData, Pivot, Point, Scale, Sides, TimeSpec};
 
 choice! {
     /// The `type` of an element.

@@ -49,7 +49,8 @@ impl Composition {
 
     /// Every file that it needs, in order, with the JSON path and the element that name it.
     pub fn sources(&self) -> impl Iterator<Item = (&str, String, Option<&str>)> {
-        let fonts = self.fonts.iter().enumerate().map(|(index, font)| (&*font.src, format!("fonts[{index}].src"), None));
+        let fonts =
+            self.fonts.iter().enumerate().map(|(index, font)| (&*font.src, format!("fonts[{index}].src"), None));
         fonts.chain(self.nodes.iter().filter_map(|node| match &node.content {
             Content::Media(media) if !media.file.src.is_empty() => {
                 Some((&*media.file.src, node.path_to("src"), node.identity.id.as_deref()))

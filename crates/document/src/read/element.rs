@@ -37,7 +37,22 @@ impl Draft {
 
     fn parts(&mut self) -> Vec<&mut dyn Part> {
         use ElementType as Kind;
-        let Node { kind, identity, timing, playback, placement, transform, look, motions, .. } = &mut self.node;
+        let Node {
+            kind,
+            identity,
+            timing,
+            playback,
+            placement,
+            transform,
+            look,
+            motions,
+            ink,
+            stroke,
+            surface,
+            padding,
+            typography,
+            ..
+        } = &mut self.node;
         let (kind, media) = (*kind, &mut self.media);
         let is = |kinds: &[Kind]| kinds.contains(&kind);
         let (holds, writes) = (kind.is_container(), is(&[Kind::Text, Kind::Captions]));
@@ -66,11 +81,11 @@ impl Draft {
             (kind == Kind::Shape, &mut self.items),
             (is(&[Kind::Path, Kind::Shape]), &mut self.view),
             (is(&[Kind::Rect, Kind::Ellipse, Kind::Path]), &mut self.trimming),
-            (seen && kind != Kind::Video, &mut self.node.ink),
-            (seen && kind != Kind::Shape, &mut self.node.stroke),
-            (holds || writes || shows, &mut self.node.surface),
-            (holds || writes || shows, &mut self.node.padding),
-            (holds || writes, &mut self.node.typography),
+            (seen && kind != Kind::Video, ink),
+            (seen && kind != Kind::Shape, stroke),
+            (holds || writes || shows, surface),
+            (holds || writes || shows, padding),
+            (holds || writes, typography),
         ];
         parts.into_iter().filter_map(|(has, part)| has.then_some(part)).collect()
     }
@@ -85,13 +100,15 @@ impl Draft {
                 dress_captions(&mut self.node);
                 Content::Captions(Box::new(self.captions))
             }
-            ElementType::Image | ElementType::Video | ElementType::Audio => match self.media.file.src.strip_prefix("icon:") {
-                Some(name) if self.node.kind == ElementType::Image => {
-                    let path = reader.at("src", |reader| reader.check(icons::path(name))).unwrap_or_default();
-                    Content::Drawing(icon(PathData(path.into()), std::mem::take(&mut self.node.stroke)))
+            ElementType::Image | ElementType::Video | ElementType::Audio => {
+                match self.media.file.src.strip_prefix("icon:") {
+                    Some(name) if self.node.kind == ElementType::Image => {
+                        let path = reader.at("src", |reader| reader.check(icons::path(name))).unwrap_or_default();
+                        Content::Drawing(icon(PathData(path.into()), std::mem::take(&mut self.node.stroke)))
+                    }
+                    _ => Content::Media(Box::new(self.media)),
                 }
-                _ => Content::Media(Box::new(self.media)),
-            },
+            }
             kind => {
                 let path = match kind {
                     ElementType::Rect => Some(Item::Rect(Box::new((Extent::default(), self.rounding)))),
@@ -158,8 +175,11 @@ impl ElementType {
     }
 }
 
-pub(super) const ELEMENTS: Field =
-    Field { name: "elements", about: "Its children. Later ones paint over earlier ones.", kind: Type::Named("list of elements") };
+pub(super) const ELEMENTS: Field = Field {
+    name: "elements",
+    about: "Its children. Later ones paint over earlier ones.",
+    kind: Type::Named("list of elements"),
+};
 
 pub(crate) fn element_fields(kind: ElementType) -> Vec<Field> {
     let control = layers::KEYS.map(|(name, kind, about)| Field { name, about, kind: Type::Named(kind) });
@@ -193,7 +213,8 @@ impl Reader<'_> {
         let node = draft.finish(self);
         self.check_node(&node);
         let moments = std::mem::replace(&mut self.moments, outer);
-        let index = self.add(Node { path: self.path.clone(), copy, component: layers.component, container, moments, ..node });
+        let index =
+            self.add(Node { path: self.path.clone(), copy, component: layers.component, container, moments, ..node });
         self.children(index, children);
         Some(())
     }
@@ -201,7 +222,11 @@ impl Reader<'_> {
     fn kind(&mut self, layers: &mut Layers<'_>) -> Option<ElementType> {
         let Some(entry) = layers.take("type") else {
             let message = format!("`type` is missing: one of {}, use", ElementType::WORDS.join(", "));
-            return if layers.component.is_some() { Some(ElementType::Group) } else { self.fail("missing-key", message) };
+            return if layers.component.is_some() {
+                Some(ElementType::Group)
+            } else {
+                self.fail("missing-key", message)
+            };
         };
         self.elsewhere(&format!("{}.type", entry.holder), |reader| match entry.json.as_str() {
             Some("circle") => reader.fail("bad-value", "a circle is an `ellipse` with equal `width` and `height`"),
@@ -237,7 +262,8 @@ impl Reader<'_> {
         // An empty range marks the nodes that are being read.
         self.nodes[container].subtree = container..container;
         if let Some(entry) = elements.filter(|entry| !entry.json.is_null()) {
-            let read = |json: &Json, reader: &mut Self| (!reader.is_full()).then(|| reader.element(json, Some(container)));
+            let read =
+                |json: &Json, reader: &mut Self| (!reader.is_full()).then(|| reader.element(json, Some(container)));
             self.elsewhere(&entry.holder, |reader| reader.at("elements", |reader| reader.list(&entry.json, read)));
         }
         self.nodes[container].subtree.end = self.nodes.len();
@@ -255,12 +281,28 @@ impl Reader<'_> {
         require(timing.grow.is_none_or(|grow| (0.0..=1e6).contains(&grow)), "grow", "expected a share from 0 up");
         require((0.01..=100.0).contains(&node.playback.speed), "speed", "expected a speed from 0.01 to 100");
         require(place.aspect_ratio.is_none_or(|ratio| ratio > 0.0), "aspect_ratio", "expected a ratio above 0");
-        require(place.x.is_none() || place.left.is_none() && place.right.is_none(), "x", "give `x`, or `left` and `right`, not both");
-        require(place.y.is_none() || place.top.is_none() && place.bottom.is_none(), "y", "give `y`, or `top` and `bottom`, not both");
+        require(
+            place.x.is_none() || place.left.is_none() && place.right.is_none(),
+            "x",
+            "give `x`, or `left` and `right`, not both",
+        );
+        require(
+            place.y.is_none() || place.top.is_none() && place.bottom.is_none(),
+            "y",
+            "give `y`, or `top` and `bottom`, not both",
+        );
         if let Content::Media(media) = &node.content {
             let trimmed = media.cuts.trim_end.is_some() || node.playback.trim_start > crate::Time::ZERO;
-            require(media.cuts.keep.is_empty() || !trimmed, "keep", "give `keep`, or `trim_start` and `trim_end`, not both");
-            require(media.cuts.trim_end.is_none_or(|end| end > node.playback.trim_start), "trim_end", "expected a time after `trim_start`");
+            require(
+                media.cuts.keep.is_empty() || !trimmed,
+                "keep",
+                "give `keep`, or `trim_start` and `trim_end`, not both",
+            );
+            require(
+                media.cuts.trim_end.is_none_or(|end| end > node.playback.trim_start),
+                "trim_end",
+                "expected a time after `trim_start`",
+            );
         }
         if let Content::Captions(captions) = &node.content {
             let words = &captions.speech.words;
@@ -269,19 +311,32 @@ impl Reader<'_> {
         }
         let catalogue = presets::catalogue();
         let motions = &node.motions;
-        for (key, motions, presets) in
-            [("enter", &motions.enter, &catalogue.enter), ("exit", &motions.exit, &catalogue.enter), ("during", &motions.during, &catalogue.during)]
-        {
+        for (key, motions, presets) in [
+            ("enter", &motions.enter, &catalogue.enter),
+            ("exit", &motions.exit, &catalogue.enter),
+            ("during", &motions.during, &catalogue.during),
+        ] {
             for motion in motions {
                 if let Some(Err(message)) = motion.preset.as_deref().map(|name| find(presets, &name.into())) {
                     require(false, key, &message);
                 }
-                let (pose, own, other) = if key == "enter" { ("from", &motion.from, &motion.to) } else { ("to", &motion.to, &motion.from) };
-                require(other.is_none() && (motion.preset.is_some() || own.is_some()), key, &format!("`{key}` takes a `preset`, a pose under `{pose}`, or both"));
+                let (pose, own, other) =
+                    if key == "enter" { ("from", &motion.from, &motion.to) } else { ("to", &motion.to, &motion.from) };
+                require(
+                    other.is_none() && (motion.preset.is_some() || own.is_some()),
+                    key,
+                    &format!("`{key}` takes a `preset`, a pose under `{pose}`, or both"),
+                );
                 match motion.by {
                     Unit::Whole => {}
-                    Unit::Child => require(node.kind.is_container(), key, "`by: child` is for a group, a stack or a sequence"),
-                    _ => require(node.kind == ElementType::Text, key, "`by` a line, word or letter is for a text element"),
+                    Unit::Child => {
+                        require(node.kind.is_container(), key, "`by: child` is for a group, a stack or a sequence")
+                    }
+                    _ => require(
+                        node.kind == ElementType::Text,
+                        key,
+                        "`by` a line, word or letter is for a text element",
+                    ),
                 }
             }
         }

@@ -50,7 +50,8 @@ impl Reader<'_> {
         let within = self.path[..self.path.len() - key.len()].get(self.element_at..).unwrap_or_default();
         let within = within.trim_start_matches('.');
         let misplaced = within.is_empty() && !owners.is_empty();
-        let near = synonym.map(|pair| pair.1).or_else(|| expr::nearest(key, known.iter().copied()).filter(|_| !misplaced));
+        let near =
+            synonym.map(|pair| pair.1).or_else(|| expr::nearest(key, known.iter().copied()).filter(|_| !misplaced));
 
         let advice = match near {
             Some(near) => format!("did you mean `{near}`?"),

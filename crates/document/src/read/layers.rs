@@ -7,18 +7,27 @@ use kurbo::Size;
 
 use super::Reader;
 use crate::{
-    Json, Object, limits,
+    Json, Object,
     edit::pointer,
+    limits,
     model::{Identity, Node},
     value::{Literal, expected},
 };
 
 /// The keys that this module reads, and what each means.
 pub(super) const KEYS: [(&str, &str, &str); 4] = [
-    ("for_each", "expression", "Makes one copy for each item of a list, or so many copies. In them `i` counts from 0, and `n` is how many."),
+    (
+        "for_each",
+        "expression",
+        "Makes one copy for each item of a list, or so many copies. In them `i` counts from 0, and `n` is how many.",
+    ),
     ("as", "text", "The name of the item in each copy. Default `item`."),
     ("if", "expression", "Leaves it out unless this is true. It then takes no space or time."),
-    ("when", "list", "Keys to change under a condition: `[{\"if\": \"aspect > 1\", \"set\": {\"direction\": \"row\"}}]`. Later ones win."),
+    (
+        "when",
+        "list",
+        "Keys to change under a condition: `[{\"if\": \"aspect > 1\", \"set\": {\"direction\": \"row\"}}]`. Later ones win.",
+    ),
 ];
 
 /// One key of an element, and where it is written.
@@ -90,7 +99,9 @@ impl<'a> Reader<'a> {
             Value::Number(count) if count <= limits::ELEMENTS as f64 => {
                 Some((0..count as u32).map(|index| f64::from(index).into()).collect())
             }
-            other => reader.check(expected(&format!("a list, or a count up to {}", limits::ELEMENTS), &other.to_json())),
+            other => {
+                reader.check(expected(&format!("a list, or a count up to {}", limits::ELEMENTS), &other.to_json()))
+            }
         });
         let items = items.unwrap_or_default();
         if items.is_empty() || self.dry {
@@ -173,15 +184,20 @@ impl<'a> Reader<'a> {
     where
         'a: 'j,
     {
-        let Some(name) = object.get("ref") else { return self.fail("missing-key", "`ref` is missing: the name of a component") };
+        let Some(name) = object.get("ref") else {
+            return self.fail("missing-key", "`ref` is missing: the name of a component");
+        };
         let (name, component) = self.at("ref", |reader| {
             let name: String = reader.value(name)?;
             let Some(component) = reader.components.and_then(|components| components.get(&name)) else {
-                let near = did_you_mean(&name, reader.components.into_iter().flat_map(Object::keys).map(String::as_str));
+                let near =
+                    did_you_mean(&name, reader.components.into_iter().flat_map(Object::keys).map(String::as_str));
                 return reader.fail("unknown-component", format!("`components` has no `{name}`{near}"));
             };
-            let ancestors = reader.nodes.iter().filter(|node| node.subtree.is_empty()).filter_map(|node| node.component.as_ref());
-            if chain.contains(&name) || reader.depth == limits::DEPTH && ancestors.into_iter().any(|used| *used == name) {
+            let ancestors =
+                reader.nodes.iter().filter(|node| node.subtree.is_empty()).filter_map(|node| node.component.as_ref());
+            if chain.contains(&name) || reader.depth == limits::DEPTH && ancestors.into_iter().any(|used| *used == name)
+            {
                 return reader.fail("cycle", format!("the component `{name}` uses itself without end"));
             }
             Some((name, component))
@@ -196,7 +212,9 @@ impl<'a> Reader<'a> {
         })?;
         let (path, declared) = (format!("components.{name}"), &component["variables"]);
         self.visited.insert(path.clone());
-        let others = self.elsewhere(&path, |reader| reader.at("variables", |reader| reader.declare(declared, &given, "missing-key")));
+        let others = self.elsewhere(&path, |reader| {
+            reader.at("variables", |reader| reader.declare(declared, &given, "missing-key"))
+        });
         if declared.is_null() {
             self.scope.extend(given.iter().map(|(name, value)| (name.clone(), value.into())));
         } else {
@@ -207,7 +225,8 @@ impl<'a> Reader<'a> {
         self.elsewhere(&path, |reader| {
             let component = reader.required(component, &[])?;
             if component.contains_key("for_each") {
-                return reader.fail("bad-value", "a component is one element; put `for_each` on the `use`, or on a child");
+                return reader
+                    .fail("bad-value", "a component is one element; put `for_each` on the `use`, or on a child");
             }
             reader.holds(component).then(|| reader.gather(component, layers, chain))?
         })
@@ -231,7 +250,9 @@ impl<'a> Reader<'a> {
     pub(super) fn conditions<'j>(&mut self, object: &'j Object, layers: &mut Layers<'j>) {
         let cases = match object.get("when") {
             None | Some(Json::Null) => return,
-            Some(Json::Array(cases)) => cases.iter().enumerate().map(|(at, case)| (format!("when[{at}]"), case)).collect(),
+            Some(Json::Array(cases)) => {
+                cases.iter().enumerate().map(|(at, case)| (format!("when[{at}]"), case)).collect()
+            }
             Some(only) => vec![("when".into(), only)],
         };
         for (key, case) in cases {

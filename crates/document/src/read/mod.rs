@@ -8,7 +8,7 @@ mod root;
 mod variables;
 
 pub(crate) use element::element_fields;
-pub use reader::Reader;
+pub(crate) use reader::Reader;
 pub use root::read;
 pub(crate) use root::root_fields;
 pub(crate) use variables::{Declaration, is_declaration};
@@ -33,7 +33,7 @@ pub struct Inputs {
 }
 
 /// A value that can be read from JSON.
-pub trait Read: Sized {
+pub(crate) trait Read: Sized {
     /// Whether it deals with `{{ }}` itself. For other types the reader fills them in first.
     const READS_TEMPLATES: bool = false;
 
@@ -45,7 +45,7 @@ pub trait Read: Sized {
 }
 
 /// Some of an object's keys.
-pub trait Part {
+pub(crate) trait Part {
     /// Reads one key, and says whether it is one of these.
     fn set(&mut self, key: &str, json: &Json, reader: &mut Reader<'_>) -> bool;
 

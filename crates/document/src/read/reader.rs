@@ -17,7 +17,7 @@ const MAX_FINDINGS: usize = 200;
 
 /// Reads JSON into typed values.
 #[derive(Debug, Default)]
-pub struct Reader<'a> {
+pub(crate) struct Reader<'a> {
     pub(super) components: Option<&'a Object>,
     pub(super) canvas: Size,
     pub(super) locale: Locale,
@@ -106,7 +106,10 @@ impl Reader<'_> {
             return Some(object);
         };
         let found = object.keys().map(|key| format!("`{key}`")).collect::<Vec<_>>().join(", ");
-        self.fail("missing-key", format!("`{missing}` is missing{}{found}", if found.is_empty() { "" } else { "; found " }))
+        self.fail(
+            "missing-key",
+            format!("`{missing}` is missing{}{found}", if found.is_empty() { "" } else { "; found " }),
+        )
     }
 
     /// Gives each key of an object to the part that has it. The caller reads the keys in `others` itself.
@@ -141,7 +144,11 @@ impl Reader<'_> {
     }
 
     /// Reads each item of a list, and gives nothing if any has a fault.
-    pub(crate) fn list<T>(&mut self, json: &Json, mut read: impl FnMut(&Json, &mut Self) -> Option<T>) -> Option<Vec<T>> {
+    pub(crate) fn list<T>(
+        &mut self,
+        json: &Json,
+        mut read: impl FnMut(&Json, &mut Self) -> Option<T>,
+    ) -> Option<Vec<T>> {
         let Some(items) = json.as_array() else { return self.check(expected("a list", json)) };
         let (length, faults) = (self.path.len(), self.faults);
         let mut values = Vec::with_capacity(items.len());
@@ -168,7 +175,8 @@ impl Reader<'_> {
         self.faults += 1;
         let depends_on_data = self.data || ["bad-expression", "unknown-name"].contains(&finding.rule);
         // The copies of a list's element share their faults.
-        let known = self.findings.iter().any(|known| (&known.path, &known.message) == (&finding.path, &finding.message));
+        let known =
+            self.findings.iter().any(|known| (&known.path, &known.message) == (&finding.path, &finding.message));
         if !(known || self.dry && depends_on_data) && self.findings.len() < MAX_FINDINGS {
             self.findings.push(Diagnostic { id: self.id.clone(), ..finding });
         }

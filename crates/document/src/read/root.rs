@@ -14,7 +14,7 @@ use crate::{
 
 fields! {
     /// The keys that all else depends on.
-    pub struct Canvas {
+    pub(super) struct Canvas {
         /// The version of the format: 1.
         reelwright: Option<u32>,
         /// The width in pixels. Default: the platform's, or 1920.
@@ -30,7 +30,7 @@ fields! {
     }
 
     /// The other keys that only the root has.
-    pub struct Whole {
+    pub(super) struct Whole {
         /// A label for people.
         name: Option<String>,
         /// How long it lasts. Default: until its last element ends. Sound counts only when nothing else has a length.
@@ -66,18 +66,23 @@ pub fn read(document: &Document, inputs: &Inputs) -> (Composition, Vec<Diagnosti
     let reader = &mut reader;
     reader.id = Some("root".into());
     reader.at("variables", |reader| {
-        let unclaimed = reader.as_data(|reader| reader.declare(&json["variables"], &inputs.values, "unfilled-variable"));
+        let unclaimed =
+            reader.as_data(|reader| reader.declare(&json["variables"], &inputs.values, "unfilled-variable"));
         reader.undeclared(&unclaimed, &json["variables"]);
     });
     let mut canvas = Canvas::default();
     let mut layers = Layers::default();
-    let settled: Vec<_> =
-        object.keys().map(String::as_str).filter(|key| reader.at(key, |reader| canvas.set(key, &json[*key], reader))).collect();
+    let settled: Vec<_> = object
+        .keys()
+        .map(String::as_str)
+        .filter(|key| reader.at(key, |reader| canvas.set(key, &json[*key], reader)))
+        .collect();
     let (width, height, platform) = reader.settle(&canvas, inputs);
 
     layers.lay(object, "", &[&settled[..], &["variables", "components", "$schema"]].concat());
     reader.conditions(object, &mut layers);
-    reader.components = object.get("components").and_then(|json| reader.at("components", |reader| reader.required(json, &[])));
+    reader.components =
+        object.get("components").and_then(|json| reader.at("components", |reader| reader.required(json, &[])));
     let (children, markers) = (layers.take("elements"), layers.take("markers"));
     let (mut whole, mut root) = (Whole::default(), Node::default());
     let keys: Vec<_> = root_fields().iter().map(|field| field.name).collect();
@@ -91,7 +96,8 @@ pub fn read(document: &Document, inputs: &Inputs) -> (Composition, Vec<Diagnosti
     for key in ["for_each", "as", "if"].into_iter().filter(|key| object.contains_key(*key)) {
         reader.at(key, |reader| reader.unknown_key(key, &json[key], &[]));
     }
-    let markers = markers.and_then(|entry| reader.at("markers", |reader| reader.markers(&entry.json))).unwrap_or_default();
+    let markers =
+        markers.and_then(|entry| reader.at("markers", |reader| reader.markers(&entry.json))).unwrap_or_default();
 
     root.identity.id = reader.id.clone();
     root.timing.duration = whole.duration;
@@ -107,7 +113,16 @@ pub fn read(document: &Document, inputs: &Inputs) -> (Composition, Vec<Diagnosti
 
     let safe = platform::safe_area(platform, reader.canvas);
     let nodes = std::mem::take(&mut reader.nodes);
-    let composition = Composition { width, height, fps: canvas.fps, safe, seamless: whole.r#loop, fonts: whole.fonts, markers, nodes };
+    let composition = Composition {
+        width,
+        height,
+        fps: canvas.fps,
+        safe,
+        seamless: whole.r#loop,
+        fonts: whole.fonts,
+        markers,
+        nodes,
+    };
     (composition, std::mem::take(&mut reader.findings))
 }
 
@@ -115,12 +130,15 @@ impl Reader<'_> {
     /// Works out the size of the canvas, and brings the names that depend on it into scope.
     fn settle(&mut self, canvas: &Canvas, inputs: &Inputs) -> (u32, u32, Option<Platform>) {
         if let Some(version) = canvas.reelwright.filter(|version| *version > VERSION) {
-            let message = format!("the document is in version {version} of the format, and this Reelwright reads {VERSION}; update it");
+            let message = format!(
+                "the document is in version {version} of the format, and this Reelwright reads {VERSION}; update it"
+            );
             self.at("reelwright", |reader| reader.fail::<()>("version", message));
         }
         let platform = inputs.platform.or(canvas.platform);
         let usual = platform.map_or((1920, 1080), Platform::size);
-        let scaled = |side: u32, of: u32, to: u32| (f64::from(side) * f64::from(to) / f64::from(of)).round().max(1.0) as u32;
+        let scaled =
+            |side: u32, of: u32, to: u32| (f64::from(side) * f64::from(to) / f64::from(of)).round().max(1.0) as u32;
         let own = match (canvas.width, canvas.height, platform) {
             (Some(width), None, Some(_)) => (width, scaled(width, usual.0, usual.1)),
             (None, Some(height), Some(_)) => (scaled(height, usual.1, usual.0), height),
@@ -153,6 +171,10 @@ impl Reader<'_> {
 
     fn markers(&mut self, json: &Json) -> Option<Vec<(String, TimeSpec)>> {
         let markers = self.required(json, &[])?.iter();
-        Some(markers.filter_map(|(name, time)| Some((name.clone(), self.at(name, |reader| reader.value(time))?))).collect())
+        Some(
+            markers
+                .filter_map(|(name, time)| Some((name.clone(), self.at(name, |reader| reader.value(time))?)))
+                .collect(),
+        )
     }
 }

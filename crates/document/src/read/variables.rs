@@ -13,7 +13,7 @@ use crate::{
 
 choice! {
     /// What a variable holds, or what each item of it does.
-    pub enum Holds {
+    pub(crate) enum Holds {
         Text = "text", Number = "number", Boolean = "boolean", Color = "color",
         Image = "image", Video = "video", Audio = "audio", Media = "media", Record = "record",
     }
@@ -21,7 +21,7 @@ choice! {
 
 /// A variable's `type`.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct VariableType {
+pub(crate) struct VariableType {
     holds: Holds,
     list: bool,
 }
@@ -46,7 +46,7 @@ impl Literal for Json {
 
 fields! {
     /// What a variable takes.
-    pub struct Declaration {
+    pub(crate) struct Declaration {
         /// What it holds. Add `[]` for a list, as in `image[]`.
         r#type: VariableType,
         /// Its value when none is given.
@@ -90,7 +90,8 @@ impl VariableType {
                 Json::Array(items) => items,
                 only => vec![only],
             };
-            let item = |(json, place)| Self { list: false, ..self }.accept(json).map_err(|why| format!("item {place}: {why}"));
+            let item =
+                |(json, place)| Self { list: false, ..self }.accept(json).map_err(|why| format!("item {place}: {why}"));
             return items.iter().zip(1..).map(item).collect();
         }
         match self.holds {
@@ -101,9 +102,9 @@ impl VariableType {
                 _ => expected("true or false", json),
             },
             Holds::Color => Color::parse(json, Size::ZERO).map(|_| json.clone()),
-            Holds::Record => {
-                Some(spelled().unwrap_or_else(|| json.clone())).filter(Json::is_object).map_or_else(|| expected("an object", json), Ok)
-            }
+            Holds::Record => Some(spelled().unwrap_or_else(|| json.clone()))
+                .filter(Json::is_object)
+                .map_or_else(|| expected("an object", json), Ok),
             _ => String::parse(json, Size::ZERO).map(Json::from),
         }
     }
@@ -168,8 +169,11 @@ impl Reader<'_> {
         let declared = if declared.is_null() { None } else { self.required(declared, &[]) };
         for (name, json) in declared.into_iter().flatten() {
             let value = self.at(name, |reader| {
-                if name.starts_with(|c: char| c.is_ascii_digit()) || !name.chars().all(|c| c.is_alphanumeric() || c == '_') {
-                    return reader.fail("bad-value", "a variable's name is letters, digits and `_`, and starts with no digit");
+                if name.starts_with(|c: char| c.is_ascii_digit())
+                    || !name.chars().all(|c| c.is_alphanumeric() || c == '_')
+                {
+                    return reader
+                        .fail("bad-value", "a variable's name is letters, digits and `_`, and starts with no digit");
                 }
                 if !is_declaration(json) {
                     unclaimed.retain(|key| key != name);
@@ -202,11 +206,25 @@ impl Reader<'_> {
         result.map_or_else(|why| self.fail("bad-variable", why).or(Some(written.clone())), Some)
     }
 
-    fn declared(&mut self, name: &str, declaration: &Declaration, given: &Object, unfilled: &'static str) -> Option<Json> {
+    fn declared(
+        &mut self,
+        name: &str,
+        declaration: &Declaration,
+        given: &Object,
+        unfilled: &'static str,
+    ) -> Option<Json> {
         match declaration.given(name, given).unwrap_or_else(|| declaration.default.clone()) {
             Json::Null if declaration.optional => Some(Json::Null),
-            Json::Null => self.fail(unfilled, format!("`{name}` has no value; give it one, or a `default`, or make it `optional`")),
-            value => declaration.accept(&value).map_or_else(|why| self.fail("bad-variable", format!("`{name}`: {why}")), Some),
+            Json::Null => self.fail(
+                unfilled,
+                format!(
+                    "`{name}` ({}) has no value; give it one, or a `default`, or make it `optional`",
+                    declaration.r#type.holds.word()
+                ),
+            ),
+            value => declaration
+                .accept(&value)
+                .map_or_else(|why| self.fail("bad-variable", format!("`{name}`: {why}")), Some),
         }
     }
 
@@ -218,7 +236,11 @@ impl Reader<'_> {
                 near if near.is_empty() && !known.is_empty() => format!("; there are {}", known.join(", ")),
                 near => near,
             };
-            self.report(Diagnostic::error("unknown-variable", self.path.clone(), format!("no variable is called `{name}`{advice}")));
+            self.report(Diagnostic::error(
+                "unknown-variable",
+                self.path.clone(),
+                format!("no variable is called `{name}`{advice}"),
+            ));
         }
     }
 }

@@ -201,13 +201,18 @@ impl<T: Read + Animatable> Read for Animated<T> {
     }
 }
 
-impl<T: Read + Animatable> Animated<T> {
-    fn computed(template: Template, reader: &mut Reader<'_>) -> Option<Self> {
+impl<T: Animatable> Animated<T> {
+    fn computed(template: Template, reader: &mut Reader<'_>) -> Option<Self>
+    where
+        T: Read,
+    {
         let sample = reader.sample(&template)?;
         if template.is_constant() {
             return match (&sample, T::from_result(&sample)) {
                 (Value::Number(_), Some(value)) => Some(Self::Constant(value)),
-                (Value::Number(number), _) if !number.is_finite() => reader.fail("bad-expression", "the result is not a number"),
+                (Value::Number(number), _) if !number.is_finite() => {
+                    reader.fail("bad-expression", "the result is not a number")
+                }
                 _ => reader.as_data(|reader| reader.value(&sample.to_json())).map(Self::Constant),
             };
         }
@@ -217,7 +222,10 @@ impl<T: Read + Animatable> Animated<T> {
         Some(Self::Computed(template))
     }
 
-    fn keyframes(json: &Json, repeat: Repeat, reader: &mut Reader<'_>) -> Option<Self> {
+    fn keyframes(json: &Json, repeat: Repeat, reader: &mut Reader<'_>) -> Option<Self>
+    where
+        T: Read,
+    {
         let keys = reader.list(json, |json, reader| {
             let object = reader.required(json, &["time", "value"])?;
             let mut step = Step::default();

@@ -70,7 +70,8 @@ fn spring(u: f64) -> f64 {
 impl Easing {
     /// Every name that an easing can be given by.
     pub fn names() -> Vec<String> {
-        let families = FAMILIES.iter().flat_map(|(name, _)| ["in", "out", "in-out"].map(|way| format!("ease-{way}-{name}")));
+        let families =
+            FAMILIES.iter().flat_map(|(name, _)| ["in", "out", "in-out"].map(|way| format!("ease-{way}-{name}")));
         NAMED.iter().map(|(name, _)| (*name).to_owned()).chain(families).collect()
     }
 

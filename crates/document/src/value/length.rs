@@ -128,7 +128,8 @@ impl Sides {
     /// In pixels. Percentages are of `whole` along the same axis.
     pub fn resolve(self, whole: Size, font_size: f64, safe: Insets) -> Insets {
         let Self::Lengths([top, right, bottom, left]) = self else { return safe };
-        let (x, y) = (|side: Length| side.resolve(whole.width, font_size), |side: Length| side.resolve(whole.height, font_size));
+        let (x, y) =
+            (|side: Length| side.resolve(whole.width, font_size), |side: Length| side.resolve(whole.height, font_size));
         Insets::new(x(left), y(top), x(right), y(bottom))
     }
 }
@@ -200,7 +201,9 @@ impl Point {
         let point = Self::parse(json, canvas)?;
         if json.as_array().is_some_and(|parts| parts.iter().all(slip)) && point != Self::default() {
             let (x, y) = (point.x.px * 100.0, point.y.px * 100.0);
-            return Err(format!("numbers here are pixels; write [\"{x}%\", \"{y}%\"] for a share of the box, or add \"px\""));
+            return Err(format!(
+                "numbers here are pixels; write [\"{x}%\", \"{y}%\"] for a share of the box, or add \"px\""
+            ));
         }
         Ok(point)
     }

@@ -37,7 +37,8 @@ impl Lerp for Vec2 {
             let down = step.easing_y.map_or(eased, |easing| easing.at(u));
             return Self::new(self.x.lerp(to.x, eased), self.y.lerp(to.y, down));
         }
-        let handle = |handle: Option<super::Point>| handle.map_or(Self::ZERO, |point| Self::new(point.x.px, point.y.px));
+        let handle =
+            |handle: Option<super::Point>| handle.map_or(Self::ZERO, |point| Self::new(point.x.px, point.y.px));
         let [a, b, c, d] = [self, self + handle(step.handle_out), to + handle(step.handle_in), to].map(Self::to_point);
         let curve = CubicBez::new(a, b, c, d);
         // The easing gives the distance along the curve. An overshoot carries on in a straight line.

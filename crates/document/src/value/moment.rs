@@ -85,7 +85,9 @@ impl Read for TimeSpec {
         let expr = Expr::parse(&source).and_then(|expr| {
             expr.bind(&mut |path: &[String]| match (reader.constant(&path[0]), Target::named(path)) {
                 // `title.end` is an element's end even where `title` is also a variable, unless that has an `end`.
-                (Some(value), target) if path.len() == 1 || target.is_none() || matches!(value, expr::Value::Record(_)) => {
+                (Some(value), target)
+                    if path.len() == 1 || target.is_none() || matches!(value, expr::Value::Record(_)) =>
+                {
                     Some(Binding::Value(value))
                 }
                 (_, target) => {

@@ -13,8 +13,16 @@ use crate::{
 
 /// Reads any colour of CSS, brought into sRGB.
 pub fn parse_color(text: &str) -> Option<Color> {
-    let color = if text.trim() == "none" { Color::TRANSPARENT } else { peniko::color::parse_color(text).ok()?.to_alpha_color::<Srgb>() };
-    color.components.iter().all(|part| part.is_finite()).then(|| Color::new(color.components.map(|part| part.clamp(0.0, 1.0))))
+    let color = if text.trim() == "none" {
+        Color::TRANSPARENT
+    } else {
+        peniko::color::parse_color(text).ok()?.to_alpha_color::<Srgb>()
+    };
+    color
+        .components
+        .iter()
+        .all(|part| part.is_finite())
+        .then(|| Color::new(color.components.map(|part| part.clamp(0.0, 1.0))))
 }
 
 impl Literal for Color {
@@ -102,7 +110,9 @@ impl Literal for Stops {
             },
             _ => expected("a colour, \"red 30%\" or {\"offset\": 0.3, \"color\": \"red\"}", json),
         };
-        let Some(stops) = json.as_array().filter(|stops| !stops.is_empty()) else { return expected("a list of colours", json) };
+        let Some(stops) = json.as_array().filter(|stops| !stops.is_empty()) else {
+            return expected("a list of colours", json);
+        };
         let mut stops = stops.iter().map(stop).collect::<Result<Vec<_>, _>>()?;
         // As in CSS, stops with no offset are spread between those that have one, and none goes backwards.
         let last = stops.len() - 1;
@@ -110,7 +120,8 @@ impl Literal for Stops {
         stops[last].0.get_or_insert(1.0);
         let mut before = 0.0;
         let placed = (0..=last).map(|index| {
-            let (gap, next) = stops[index..].iter().zip(1..).find_map(|(stop, gap)| Some((gap, stop.0?))).unwrap_or((1, 1.0));
+            let (gap, next) =
+                stops[index..].iter().zip(1..).find_map(|(stop, gap)| Some((gap, stop.0?))).unwrap_or((1, 1.0));
             before += (next.min(1.0) - before).max(0.0) / f64::from(gap);
             Stop { offset: before, color: stops[index].1 }
         });
@@ -121,7 +132,8 @@ impl Literal for Stops {
 impl Paint {
     /// Reads a colour, or a gradient as CSS writes it.
     fn from_css(text: &str) -> Result<Self, String> {
-        let Some((kind, arguments)) = text.trim().strip_suffix(')').and_then(|call| call.split_once("-gradient(")) else {
+        let Some((kind, arguments)) = text.trim().strip_suffix(')').and_then(|call| call.split_once("-gradient("))
+        else {
             return Color::parse(&text.into(), Size::ZERO).map(Self::Solid);
         };
         let mut gradient = Gradient { r#type: GradientType::parse(&kind.into(), Size::ZERO)?, ..Gradient::default() };
@@ -145,7 +157,8 @@ impl Gradient {
     /// Takes `135deg`, `to top right`, `circle at 30% 40%` or `from 90deg`. Anything else is left alone.
     fn set_geometry(&mut self, text: &str) -> Option<()> {
         let point = |text: &str| Point::parse(&text.trim().into(), Size::ZERO).ok();
-        let (shape, center) = text.split_once("at ").map_or((text, None), |(shape, center)| (shape.trim(), Some(center)));
+        let (shape, center) =
+            text.split_once("at ").map_or((text, None), |(shape, center)| (shape.trim(), Some(center)));
         if let Some(center) = center {
             self.from = Some(point(center)?.into());
         }

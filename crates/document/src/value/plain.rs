@@ -68,7 +68,9 @@ impl Literal for [crate::Time; 2] {
     const TYPE: Type = Type::Named("[from, to]");
 
     fn parse(json: &Json, canvas: Size) -> Result<Self, String> {
-        let Some([from, to]) = json.as_array().map(Vec::as_slice) else { return expected("[from, to] in seconds", json) };
+        let Some([from, to]) = json.as_array().map(Vec::as_slice) else {
+            return expected("[from, to] in seconds", json);
+        };
         let range = [Literal::parse(from, canvas)?, Literal::parse(to, canvas)?];
         if range[0] < range[1] { Ok(range) } else { expected("a range that ends after it starts", json) }
     }

@@ -35,7 +35,12 @@ struct Ramp {
 
 impl Lerp for Settled {
     fn lerp(self, to: Self, u: f64) -> Self {
-        let flat = |ramp: &Ramp, color| Self::Ramp(Box::new(Ramp { stops: ramp.stops.iter().map(|stop| (stop.0, color)).collect(), ..ramp.clone() }));
+        let flat = |ramp: &Ramp, color| {
+            Self::Ramp(Box::new(Ramp {
+                stops: ramp.stops.iter().map(|stop| (stop.0, color)).collect(),
+                ..ramp.clone()
+            }))
+        };
         match (self, to) {
             (Self::Solid(a), Self::Solid(b)) => Self::Solid(Lerp::lerp(a, b, u)),
             (Self::Solid(a), Self::Ramp(b)) => flat(&b, a).lerp(Self::Ramp(b), u),
@@ -53,7 +58,9 @@ impl Lerp for Settled {
 
 fn ramp(gradient: &value::Gradient, clock: &Clock<'_>, rect: Rect, em: f64) -> Ramp {
     let size = rect.size();
-    let point = |point: &Option<Animated<value::Point>>| point.as_ref().map(|point| point.at(clock, |point| point.resolve(size, em)));
+    let point = |point: &Option<Animated<value::Point>>| {
+        point.as_ref().map(|point| point.at(clock, |point| point.resolve(size, em)))
+    };
     let (from, to, middle) = (point(&gradient.from), point(&gradient.to), size.to_vec2() / 2.0);
     let angle = gradient.angle.as_ref().map(|degrees| degrees.get(clock).to_radians());
     let (center, origin) = (from.unwrap_or(middle), rect.origin().to_vec2());
@@ -66,7 +73,8 @@ fn ramp(gradient: &value::Gradient, clock: &Clock<'_>, rect: Rect, em: f64) -> R
             (origin + from.unwrap_or(middle - half), origin + to.unwrap_or(middle + half))
         }
         GradientType::Radial => {
-            let radius = gradient.radius.as_ref().map(|radius| radius.at(clock, |radius| radius.resolve(size.max_side(), em)));
+            let radius =
+                gradient.radius.as_ref().map(|radius| radius.at(clock, |radius| radius.resolve(size.max_side(), em)));
             let corner = Vec2::new(center.x.max(size.width - center.x), center.y.max(size.height - center.y)) * SQRT_2;
             if let Some(highlight) = &gradient.highlight {
                 let way = to.map_or(0.0, |to| (to - center).angle()) + gradient.highlight_angle.get(clock).to_radians();
@@ -108,19 +116,27 @@ pub(super) fn brush(paint: &Animated<Paint>, clock: &Clock<'_>, rect: Rect, em: 
             let gradient = Gradient::new_two_point_radial((ramp.focus * 1e3).to_point(), 0.0, Point::ZERO, 1e3);
             (gradient, Affine::scale_non_uniform(b.x.max(1e-3) / 1e3, b.y.max(1e-3) / 1e3).then_translate(a))
         }
-        GradientType::Conic => {
-            (Gradient::new_sweep(Point::ZERO, 0.0, std::f32::consts::TAU), Affine::rotate(b.x - std::f64::consts::FRAC_PI_2).then_translate(a))
-        }
+        GradientType::Conic => (
+            Gradient::new_sweep(Point::ZERO, 0.0, std::f32::consts::TAU),
+            Affine::rotate(b.x - std::f64::consts::FRAC_PI_2).then_translate(a),
+        ),
     };
     // Easings that overshoot can put offsets out of order, and the ends are given so that the end colours go on.
     let mut offset = 0.0;
     let ends = |end: Option<&(f64, Color)>, at| end.map(|stop| (at, stop.1));
-    let stops = ends(ramp.stops.first(), 0.0).into_iter().chain(ramp.stops.iter().copied()).chain(ends(ramp.stops.last(), 1.0));
-    let stops: Vec<ColorStop> = stops.map(|stop| {
-        offset = stop.0.clamp(offset, 1.0);
-        (offset as f32, stop.1).into()
-    }).collect();
-    let alpha = if ramp.separate_alpha { InterpolationAlphaSpace::Unpremultiplied } else { InterpolationAlphaSpace::Premultiplied };
+    let stops =
+        ends(ramp.stops.first(), 0.0).into_iter().chain(ramp.stops.iter().copied()).chain(ends(ramp.stops.last(), 1.0));
+    let stops: Vec<ColorStop> = stops
+        .map(|stop| {
+            offset = stop.0.clamp(offset, 1.0);
+            (offset as f32, stop.1).into()
+        })
+        .collect();
+    let alpha = if ramp.separate_alpha {
+        InterpolationAlphaSpace::Unpremultiplied
+    } else {
+        InterpolationAlphaSpace::Premultiplied
+    };
     Brush::Gradient(Arc::new((gradient.with_stops(&stops[..]).with_interpolation_alpha_space(alpha), transform)))
 }
 
@@ -131,16 +147,25 @@ pub(super) fn ink(subject: &Subject<'_>, rect: Rect) -> Brush {
 }
 
 /// An outline, if any is asked for. `font_size` is given for one around text.
-pub(super) fn stroke(stroke: &model::Stroke, subject: &Subject<'_>, rect: Rect, font_size: Option<f64>) -> Option<(Stroke, Brush)> {
+pub(super) fn stroke(
+    stroke: &model::Stroke,
+    subject: &Subject<'_>,
+    rect: Rect,
+    font_size: Option<f64>,
+) -> Option<(Stroke, Brush)> {
     if stroke.stroke.is_none() && stroke.stroke_width.is_none() {
         return None;
     }
     let (clock, em) = (&subject.clock, font_size.unwrap_or(subject.style.em));
     let usual = font_size.map_or(4.0, |size| size * 0.05);
-    let width = stroke.stroke_width.as_ref().map_or(usual, |width| width.at(clock, |width| width.resolve(rect.size().min_side(), em)));
+    let width = stroke
+        .stroke_width
+        .as_ref()
+        .map_or(usual, |width| width.at(clock, |width| width.resolve(rect.size().min_side(), em)));
     let cap = [Cap::Butt, Cap::Round, Cap::Square][stroke.stroke_linecap as usize];
     let join = [Join::Miter, Join::Round, Join::Bevel][stroke.stroke_linejoin as usize];
-    let mut line = Stroke::new(width).with_caps(cap).with_join(join).with_miter_limit(stroke.stroke_miterlimit.clamp(1.0, 100.0));
+    let mut line =
+        Stroke::new(width).with_caps(cap).with_join(join).with_miter_limit(stroke.stroke_miterlimit.clamp(1.0, 100.0));
     let dashes: Vec<_> = stroke.stroke_dasharray.iter().map(|length| length.get(clock).max(0.0)).collect();
     let period = dashes.iter().sum::<f64>() * 2.0;
     if period > FINEST_DASHES {

@@ -38,7 +38,10 @@ impl<'s> Drawer<'s> {
 
     fn is_drawn(&self, index: usize) -> bool {
         let node = self.scene.node(index);
-        is_present(node) && !node.identity.hidden && node.kind != ElementType::Audio && !self.scene.links[index].is_matte
+        is_present(node)
+            && !node.identity.hidden
+            && node.kind != ElementType::Audio
+            && !self.scene.links[index].is_matte
     }
 
     fn is_on(&self, index: usize, now: Time) -> bool {
@@ -53,16 +56,31 @@ impl<'s> Drawer<'s> {
             Some(leader) => (leader.own_box(), leader.safe, leader.matrix),
             None => (parent.content_box(), parent.safe, family.matrix),
         };
-        let flow = parent.boxes.as_ref().filter(|_| matches!(parent.subject.node.content, Content::Stack(_)) && is_in_flow(subject.node));
+        let flow = parent
+            .boxes
+            .as_ref()
+            .filter(|_| matches!(parent.subject.node.content, Content::Stack(_)) && is_in_flow(subject.node));
         let (rect, padding, boxes) = match flow {
             Some(boxes) => {
                 let ((rect, padding), place) = (boxes.children[&index], &subject.node.placement);
-                let nudge = |length: &Option<_>, whole| length.as_ref().map_or(0.0, |length| subject.length(length, whole));
-                (rect + Vec2::new(nudge(&place.x, area.width()), nudge(&place.y, area.height())), padding, Some(boxes.clone()))
+                let nudge =
+                    |length: &Option<_>, whole| length.as_ref().map_or(0.0, |length| subject.length(length, whole));
+                (
+                    rect + Vec2::new(nudge(&place.x, area.width()), nudge(&place.y, area.height())),
+                    padding,
+                    Some(boxes.clone()),
+                )
             }
             None => {
                 // As in CSS, the pins of a stack's child count from outside the padding.
-                let area = if parent.boxes.is_some() && subject.node.look.follow.is_none() && matches!(parent.subject.node.content, Content::Stack(_)) { parent.own_box() } else { area };
+                let area = if parent.boxes.is_some()
+                    && subject.node.look.follow.is_none()
+                    && matches!(parent.subject.node.content, Content::Stack(_))
+                {
+                    parent.own_box()
+                } else {
+                    area
+                };
                 let (rect, boxes) = scene.place(&subject, area, safe);
                 (rect, scene.padding(&subject, area.size()), boxes)
             }
@@ -80,7 +98,9 @@ impl<'s> Drawer<'s> {
     }
 
     fn child(&mut self, index: usize, family: &Family<'_, 's>) -> Vec<Op> {
-        let matte = self.scene.links[index].matte.map(|matte| if self.is_on(matte, family.now) { self.child(matte, family) } else { Vec::new() });
+        let matte = self.scene.links[index]
+            .matte
+            .map(|matte| if self.is_on(matte, family.now) { self.child(matte, family) } else { Vec::new() });
         self.element(&self.locate(index, family), matte)
     }
 
@@ -98,12 +118,18 @@ impl<'s> Drawer<'s> {
         let (scene, node, family) = (self.scene, parent.subject.node, self.family(parent));
         // In a loop, the first child comes round again as the last one leaves.
         let again = scene.spans[parent.subject.index].cycle.map(|cycle| family.now - cycle);
-        let rounds = [Some(family.now), again].into_iter().flatten().flat_map(|now| node.children.iter().map(move |child| (*child, now)));
+        let rounds = [Some(family.now), again]
+            .into_iter()
+            .flatten()
+            .flat_map(|now| node.children.iter().map(move |child| (*child, now)));
         let showing: Vec<_> = rounds.filter(|(child, now)| self.is_on(*child, *now)).take(2).collect();
-        let crossing = showing.get(1).and_then(|(coming, now)| Some((transition(node, scene.node(*coming))?, *now - scene.spans[*coming].start)));
+        let crossing = showing.get(1).and_then(|(coming, now)| {
+            Some((transition(node, scene.node(*coming))?, *now - scene.spans[*coming].start))
+        });
         let rect = parent.content_box();
         let piece = self.piece(Unit::Whole, (0, 1), rect.size(), parent.subject.style.em);
-        let poses = crossing.map_or([Pose::REST; 2], |(transition, since)| motion::transition_poses(transition, since, &piece));
+        let poses =
+            crossing.map_or([Pose::REST; 2], |(transition, since)| motion::transition_poses(transition, since, &piece));
 
         let mut pictures = [Vec::new(), Vec::new()];
         for (((child, now), pose), picture) in showing.into_iter().zip(poses).zip(&mut pictures) {
@@ -118,16 +144,23 @@ impl<'s> Drawer<'s> {
         }
         let [going, coming] = pictures;
         let Some((transition, _)) = crossing else { return going };
-        let finish = |pose: Pose, ops| pose.finish(ops, rect, [parent.matrix, parent.matrix * pose.transform(rect.center())], 0.0);
+        let finish = |pose: Pose, ops| {
+            pose.finish(ops, rect, [parent.matrix, parent.matrix * pose.transform(rect.center())], 0.0)
+        };
         let whole = parent.matrix.transform_rect_bbox(rect);
-        let hides = |above: &[Op], below: &[Op]| above.iter().any(|op| op.covers(whole)) && below.iter().any(|op| op.covers(whole));
+        let hides = |above: &[Op], below: &[Op]| {
+            above.iter().any(|op| op.covers(whole)) && below.iter().any(|op| op.covers(whole))
+        };
         let ops = match (poses[0].fade(), poses[1].fade()) {
             _ if !transition.preset.0.sum => [finish(poses[0], going), finish(poses[1], coming)].concat(),
             // Between two opaque pictures a dissolve is one laid over the other, which takes half the work.
             (Some(_), Some(_)) if hides(&coming, &going) => [going, finish(poses[1], coming)].concat(),
             _ => {
                 let added = Op::apply(finish(poses[1], coming), Effect::Composite { opacity: 1.0, blend: Blend::Plus });
-                Op::apply([finish(poses[0], going), added].concat(), Effect::Composite { opacity: 1.0, blend: Blend::NORMAL })
+                Op::apply(
+                    [finish(poses[0], going), added].concat(),
+                    Effect::Composite { opacity: 1.0, blend: Blend::NORMAL },
+                )
             }
         };
         if poses.iter().all(|pose| pose.fade().is_some()) { ops } else { clip(ops, rect, parent.matrix) }

@@ -14,15 +14,22 @@ const FILL: Style = Style::Fill(Fill::NonZero);
 /// Gives content its box's background, clip and border.
 pub(super) fn boxed(mut content: Vec<Op>, located: &Located<'_>) -> Vec<Op> {
     let (subject, node, rect, transform) = (&located.subject, located.subject.node, located.own_box(), located.matrix);
-    let radii = node.surface.border_radius.as_ref().map(|radii| radii.at(&subject.clock, |radii| radii.resolve(rect.size(), subject.style.em)));
+    let radii = node
+        .surface
+        .border_radius
+        .as_ref()
+        .map(|radii| radii.at(&subject.clock, |radii| radii.resolve(rect.size(), subject.style.em)));
     let geometry = || paths::rounded(rect, radii.unwrap_or_default());
     if node.look.clip || radii.is_some() && matches!(node.content, Content::Media(_)) {
         content = Op::apply(content, Effect::Clip { geometry: geometry(), transform });
     }
-    let background = node.surface.background.as_ref().map(|paint| brush::brush(paint, &subject.clock, rect, subject.style.em));
+    let background =
+        node.surface.background.as_ref().map(|paint| brush::brush(paint, &subject.clock, rect, subject.style.em));
     content.splice(0..0, background.and_then(|brush| Op::vector(geometry(), transform, FILL, brush)));
     // A text's stroke outlines its letters instead.
-    if located.text.is_none() && let Some((stroke, brush)) = brush::stroke(&node.stroke, subject, rect, None) {
+    if located.text.is_none()
+        && let Some((stroke, brush)) = brush::stroke(&node.stroke, subject, rect, None)
+    {
         content.extend(Op::vector(geometry(), transform, Style::Stroke(Arc::new(stroke)), brush));
     }
     content
@@ -51,7 +58,13 @@ pub(super) fn dress(mut ops: Vec<Op>, located: &Located<'_>) -> Vec<Op> {
 
 fn masked(ops: Vec<Op>, masks: &[Mask], located: &Located<'_>) -> Vec<Op> {
     let (clock, transform) = (&located.subject.clock, located.matrix);
-    let settled = |mask: &Mask| (Geometry::from((*mask.d.get(clock).0).clone()), mask.opacity.at(clock, |share| share.0), mask.expand.get(clock));
+    let settled = |mask: &Mask| {
+        (
+            Geometry::from((*mask.d.get(clock).0).clone()),
+            mask.opacity.at(clock, |share| share.0),
+            mask.expand.get(clock),
+        )
+    };
     if let [mask @ Mask { mode: MaskMode::Add | MaskMode::Intersect, invert: false, .. }] = masks
         && let (geometry, 1.0, 0.0) = settled(mask)
     {
@@ -60,12 +73,16 @@ fn masked(ops: Vec<Op>, masks: &[Mask], located: &Located<'_>) -> Vec<Op> {
     let white = || Brush::Solid(Color::WHITE);
     let bounds = ops.iter().map(Op::bounds).reduce(|a, b| a.union(b)).unwrap_or(Rect::ZERO).expand();
     let everything = || Vec::from_iter(Op::vector(Geometry::Rect(bounds), Affine::IDENTITY, FILL, white()));
-    let through = |ops, stencil: Vec<Op>, invert| Op::apply(ops, Effect::Matte { ops: stencil.into(), mode: frame::MatteMode { luma: false, invert } });
-    let mut stencil = if matches!(masks[0].mode, MaskMode::Subtract | MaskMode::Intersect) { everything() } else { Vec::new() };
+    let through = |ops, stencil: Vec<Op>, invert| {
+        Op::apply(ops, Effect::Matte { ops: stencil.into(), mode: frame::MatteMode { luma: false, invert } })
+    };
+    let mut stencil =
+        if matches!(masks[0].mode, MaskMode::Subtract | MaskMode::Intersect) { everything() } else { Vec::new() };
     for mask in masks {
         let (geometry, opacity, expand) = settled(mask);
         let edge = Style::Stroke(Arc::new(Stroke::new(expand.abs() * 2.0).with_join(Join::Round)));
-        let [mut shape, edge] = [FILL, edge].map(|style| Vec::from_iter(Op::vector(geometry.clone(), transform, style, white())));
+        let [mut shape, edge] =
+            [FILL, edge].map(|style| Vec::from_iter(Op::vector(geometry.clone(), transform, style, white())));
         shape = if expand < 0.0 { through(shape, edge, true) } else { [shape, edge].concat() };
         if mask.invert {
             shape = through(everything(), shape, true);
@@ -88,8 +105,22 @@ pub(super) fn join(mut ops: Vec<Op>, node: &Node, matte: Option<Vec<Op>>, opacit
     }
     // The modes are in the order of CSS, in both lists.
     const MIXES: [Mix; 16] = [
-        Mix::Normal, Mix::Multiply, Mix::Screen, Mix::Overlay, Mix::Darken, Mix::Lighten, Mix::ColorDodge, Mix::ColorBurn,
-        Mix::HardLight, Mix::SoftLight, Mix::Difference, Mix::Exclusion, Mix::Hue, Mix::Saturation, Mix::Color, Mix::Luminosity,
+        Mix::Normal,
+        Mix::Multiply,
+        Mix::Screen,
+        Mix::Overlay,
+        Mix::Darken,
+        Mix::Lighten,
+        Mix::ColorDodge,
+        Mix::ColorBurn,
+        Mix::HardLight,
+        Mix::SoftLight,
+        Mix::Difference,
+        Mix::Exclusion,
+        Mix::Hue,
+        Mix::Saturation,
+        Mix::Color,
+        Mix::Luminosity,
     ];
     let blend = match node.look.blend_mode {
         BlendMode::Normal if opacity >= 1.0 => return ops,

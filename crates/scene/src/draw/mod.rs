@@ -78,7 +78,12 @@ struct Drawer<'s> {
     drawn: f64,
 }
 
-pub(crate) fn draw(scene: &Scene, time: Time, (width, height): (u32, u32), placed: Option<&mut Vec<Placed>>) -> Vec<Op> {
+pub(crate) fn draw(
+    scene: &Scene,
+    time: Time,
+    (width, height): (u32, u32),
+    placed: Option<&mut Vec<Placed>>,
+) -> Vec<Op> {
     let canvas = scene.composition.size().to_rect();
     let root = Located {
         subject: scene.subject(0, time, &Style::new(scene)),
@@ -106,11 +111,18 @@ impl<'s> Drawer<'s> {
         let anchor = subject.point(subject.node.placement.anchor.as_ref(), size).unwrap_or_default();
         let own = transform(&subject.node.transform, &subject, size, anchor, size.to_vec2() / 2.0);
         // A bare text's box may be far wider than its words, which are what is seen to move.
-        let words = located.text.as_ref().filter(|_| subject.node.surface.background.is_none()).and_then(text::Setting::rect);
+        let words =
+            located.text.as_ref().filter(|_| subject.node.surface.background.is_none()).and_then(text::Setting::rect);
         let rect = words.unwrap_or(size.to_rect());
-        let pivot = subject.node.transform.pivot.as_ref().map_or(rect.center(), |pivot| subject.point(Some(pivot), size).unwrap_or(anchor).to_point());
+        let pivot = subject
+            .node
+            .transform
+            .pivot
+            .as_ref()
+            .map_or(rect.center(), |pivot| subject.point(Some(pivot), size).unwrap_or(anchor).to_point());
         let em = located.text.as_ref().map_or(subject.style.em, |text| text.block.font_size);
-        let moves = motion::moves(subject.node).filter(|step| !(step.is_inner() && picture::moves_within(subject.node)));
+        let moves =
+            motion::moves(subject.node).filter(|step| !(step.is_inner() && picture::moves_within(subject.node)));
         let pose = motion::pose(moves, &subject.clock, &self.piece(Unit::Whole, (0, 1), rect.size(), em));
         located.matrix = located.matrix.pre_translate(located.rect.origin().to_vec2()) * own;
         for pose in [outer(rect.size()), pose].into_iter().filter(|pose| *pose != Pose::REST) {
@@ -123,11 +135,13 @@ impl<'s> Drawer<'s> {
     /// All of one element. `matte` is the picture of the sibling that it shows through.
     fn element(&mut self, located: &Located<'s>, matte: Option<Vec<Op>>) -> Vec<Op> {
         let Subject { node, clock, index, style } = located.subject;
-        let opacity = node.look.opacity.as_ref().map_or(1.0, |opacity| opacity.at(&clock, |share| share.0).clamp(0.0, 1.0));
+        let opacity =
+            node.look.opacity.as_ref().map_or(1.0, |opacity| opacity.at(&clock, |share| share.0).clamp(0.0, 1.0));
         let unseen = opacity <= 0.0 || located.poses.iter().any(|posed| posed.0.is_hidden());
         match &mut self.placed {
             Some(placed) => {
-                let rect = located.text.as_ref().filter(|_| node.surface.background.is_none()).and_then(text::Setting::rect);
+                let rect =
+                    located.text.as_ref().filter(|_| node.surface.background.is_none()).and_then(text::Setting::rect);
                 let bounds = located.matrix.transform_rect_bbox(rect.unwrap_or(located.own_box()));
                 let font_size = located.text.as_ref().map_or(style.em, |text| text.block.font_size);
                 placed.push(Placed { node: index, layout: located.rect, bounds, font_size });
@@ -157,8 +171,13 @@ impl<'s> Drawer<'s> {
 /// A transform's parts as one matrix, about its pivot or else about `usual`.
 fn transform(parts: &Transform, subject: &Subject<'_>, size: Size, anchor: Vec2, usual: Vec2) -> Affine {
     let clock = &subject.clock;
-    let radians = |degrees: &Option<document::value::Animated<f64>>| degrees.as_ref().map_or(0.0, |degrees| degrees.get(clock).to_radians());
-    let shift = parts.translate.as_ref().map_or(Vec2::ZERO, |shift| shift.at(clock, |shift| shift.resolve(size, subject.style.em)));
+    let radians = |degrees: &Option<document::value::Animated<f64>>| {
+        degrees.as_ref().map_or(0.0, |degrees| degrees.get(clock).to_radians())
+    };
+    let shift = parts
+        .translate
+        .as_ref()
+        .map_or(Vec2::ZERO, |shift| shift.at(clock, |shift| shift.resolve(size, subject.style.em)));
     let scale = parts.scale.as_ref().map_or(Vec2::splat(1.0), |scale| scale.at(clock, |scale| scale.0));
     let mut linear = Affine::scale_non_uniform(scale.x, scale.y);
     if parts.skew.is_some() {

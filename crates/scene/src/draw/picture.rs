@@ -15,9 +15,13 @@ pub(super) fn moves_within(node: &Node) -> bool {
 impl Drawer<'_> {
     pub(super) fn picture(&self, located: &Located<'_>, media: &Media) -> Vec<Op> {
         let (subject, area) = (&located.subject, located.content_box());
-        let Some((pin, visual)) = self.scene.pin(subject.node).and_then(|pin| Some((pin, pin.probe.visual()?))) else { return Vec::new() };
-        let frame = Clip::of(subject.node, Some(pin)).map(|clip| visual.frame_at(clip.time(subject.node, &subject.clock)));
-        let source = Source { content: pin.content, frame, width: visual.width, height: visual.height, opaque: visual.opaque };
+        let Some((pin, visual)) = self.scene.pin(subject.node).and_then(|pin| Some((pin, pin.probe.visual()?))) else {
+            return Vec::new();
+        };
+        let frame =
+            Clip::of(subject.node, Some(pin)).map(|clip| visual.frame_at(clip.time(subject.node, &subject.clock)));
+        let source =
+            Source { content: pin.content, frame, width: visual.width, height: visual.height, opaque: visual.opaque };
         let natural = Size::new(visual.width.into(), visual.height.into());
         let (across, down) = (area.width() / natural.width, area.height() / natural.height);
         let scale = match media.framing.fit {

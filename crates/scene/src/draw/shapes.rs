@@ -40,7 +40,8 @@ pub(super) fn draw(drawing: &Drawing, located: &Located<'_>, drawn: f64) -> Vec<
     let (mut matrix, area) = (located.matrix, located.content_box());
     if let Some(view) = drawing.view.view_box {
         let scale = f64::min(area.width() / view.0.width(), area.height() / view.0.height());
-        matrix *= Affine::translate(-view.0.center().to_vec2()).then_scale(scale).then_translate(area.center().to_vec2());
+        matrix *=
+            Affine::translate(-view.0.center().to_vec2()).then_scale(scale).then_translate(area.center().to_vec2());
     }
     let size = drawing.view.view_box.map_or(area.size(), |view| view.0.size());
     let mut canvas = Canvas { subject: &located.subject, size, paths: Vec::new(), drawn };
@@ -70,13 +71,32 @@ impl Canvas<'_, '_> {
                 Item::Rect(rect) => {
                     let bounds = self.extent(&rect.0);
                     let radii = rect.1.border_radius.at(clock, |radii| radii.resolve(bounds.size(), subject.style.em));
-                    (paths::rect(bounds, radii), (radii.as_single_radius() == Some(0.0)).then_some(bounds), rect.0.reverse)
+                    (
+                        paths::rect(bounds, radii),
+                        (radii.as_single_radius() == Some(0.0)).then_some(bounds),
+                        rect.0.reverse,
+                    )
                 }
                 Item::Ellipse(extent) => (paths::ellipse(self.extent(extent)), None, extent.reverse),
                 Item::Star(star) => {
-                    let ring = |radius: &Animated<Length>, roundness: &Animated<f64>| (subject.length(radius, self.size.min_side()), roundness.get(clock));
-                    let (outer, inner) = (ring(&star.radius, &star.roundness), star.inner_radius.as_ref().map(|radius| ring(radius, &star.inner_roundness)));
-                    (paths::star(self.point(&star.center).to_point(), star.points.get(clock), star.rotation.get(clock), outer, inner), None, star.reverse)
+                    let ring = |radius: &Animated<Length>, roundness: &Animated<f64>| {
+                        (subject.length(radius, self.size.min_side()), roundness.get(clock))
+                    };
+                    let (outer, inner) = (
+                        ring(&star.radius, &star.roundness),
+                        star.inner_radius.as_ref().map(|radius| ring(radius, &star.inner_roundness)),
+                    );
+                    (
+                        paths::star(
+                            self.point(&star.center).to_point(),
+                            star.points.get(clock),
+                            star.rotation.get(clock),
+                            outer,
+                            inner,
+                        ),
+                        None,
+                        star.reverse,
+                    )
                 }
                 Item::Path(outline) => (Arc::unwrap_or_clone(outline.d.get(clock).0), None, false),
                 Item::Fill(_) | Item::Stroke(_) => {
@@ -90,8 +110,15 @@ impl Canvas<'_, '_> {
                     continue;
                 }
                 Item::Trim(part) => {
-                    let [start, end] = [&part.start, &part.end].map(|share| share.at(clock, |share| share.0).clamp(0.0, 1.0));
-                    let mut paths: Vec<_> = self.paths[first..].iter_mut().map(|path| { path.rect = None; &mut path.path }).collect();
+                    let [start, end] =
+                        [&part.start, &part.end].map(|share| share.at(clock, |share| share.0).clamp(0.0, 1.0));
+                    let mut paths: Vec<_> = self.paths[first..]
+                        .iter_mut()
+                        .map(|path| {
+                            path.rect = None;
+                            &mut path.path
+                        })
+                        .collect();
                     let at_once = if part.together { paths.len().max(1) } else { 1 };
                     paths.chunks_mut(at_once).for_each(|paths| trim::trim(paths, start, end, part.offset.get(clock)));
                     continue;
@@ -107,7 +134,10 @@ impl Canvas<'_, '_> {
         for step in steps.iter().rev() {
             match step {
                 Step::Group(steps, opacity) => {
-                    ops.append(&mut Op::apply(self.paint(steps), Effect::Composite { opacity: *opacity, blend: Blend::NORMAL }));
+                    ops.append(&mut Op::apply(
+                        self.paint(steps),
+                        Effect::Composite { opacity: *opacity, blend: Blend::NORMAL },
+                    ));
                 }
                 Step::Paint(item, range, matrix) => ops.extend(self.cover(item, &self.paths[range.clone()], *matrix)),
             }
@@ -119,8 +149,13 @@ impl Canvas<'_, '_> {
     fn cover(&self, item: &Item, paths: &[Path], matrix: Affine) -> Option<Op> {
         let (subject, rect) = (self.subject, self.size.to_rect());
         let joined = || -> BezPath {
-            let carried = |path: &Path| if path.matrix == matrix { Affine::IDENTITY } else { matrix.inverse() * path.matrix };
-            paths.iter().map(|path| (carried(path), path)).flat_map(|(way, path)| path.path.iter().map(move |element| way * element)).collect()
+            let carried =
+                |path: &Path| if path.matrix == matrix { Affine::IDENTITY } else { matrix.inverse() * path.matrix };
+            paths
+                .iter()
+                .map(|path| (carried(path), path))
+                .flat_map(|(way, path)| path.path.iter().map(move |element| way * element))
+                .collect()
         };
         match item {
             Item::Fill(fill) => {
@@ -128,7 +163,10 @@ impl Canvas<'_, '_> {
                     [Path { rect: Some(rect), matrix: own, .. }] if *own == matrix => Geometry::Rect(*rect),
                     _ => joined().into(),
                 };
-                let brush = fill.0.fill.as_ref().map_or_else(|| brush::ink(subject, rect), |paint| brush::brush(paint, &subject.clock, rect, subject.style.em));
+                let brush = fill.0.fill.as_ref().map_or_else(
+                    || brush::ink(subject, rect),
+                    |paint| brush::brush(paint, &subject.clock, rect, subject.style.em),
+                );
                 let rule = if fill.1.fill_rule == FillRule::EvenOdd { Fill::EvenOdd } else { Fill::NonZero };
                 // A fill comes in as the lines around it close.
                 let filled = ((self.drawn - 0.5) * 2.0).clamp(0.0, 1.0) as f32;
@@ -138,7 +176,9 @@ impl Canvas<'_, '_> {
                 let usual = || (kurbo::Stroke::new(4.0), brush::ink(subject, rect));
                 let (line, brush) = brush::stroke(&stroke.0, subject, rect, None).unwrap_or_else(usual);
                 let path = if self.drawn < 1.0 { trim::draw_on(&joined(), self.drawn) } else { joined() };
-                (!path.is_empty()).then(|| Op::vector(path.into(), matrix, Style::Stroke(Arc::new(line)), brush.faded(self.opacity(&stroke.1))))?
+                (!path.is_empty()).then(|| {
+                    Op::vector(path.into(), matrix, Style::Stroke(Arc::new(line)), brush.faded(self.opacity(&stroke.1)))
+                })?
             }
             _ => None,
         }

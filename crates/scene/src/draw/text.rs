@@ -57,13 +57,24 @@ impl<'s> Drawer<'s> {
         let matrix = located.matrix.pre_translate(setting.offset);
         let fill = brush::ink(subject, whole.rect);
         // The fill covers the inner half of the line, and mitres would make spikes of sharp letters.
-        let outline = brush::stroke(&subject.node.stroke, subject, whole.rect, Some(block.font_size))
-            .map(|(line, brush)| (Style::Stroke(Arc::new(kurbo::Stroke { width: line.width * 2.0, ..line.with_join(Join::Round) })), brush));
+        let outline =
+            brush::stroke(&subject.node.stroke, subject, whole.rect, Some(block.font_size)).map(|(line, brush)| {
+                (
+                    Style::Stroke(Arc::new(kurbo::Stroke { width: line.width * 2.0, ..line.with_join(Join::Round) })),
+                    brush,
+                )
+            });
         let paint = |part: &Part, matrix: Affine, fill: &Brush| -> [Vec<Op>; 2] {
             let pass = |style: &Style, brush: &Brush| {
-                part.glyphs.iter().filter_map(|glyphs| Op::vector(glyphs.clone(), matrix, style.clone(), brush.clone())).collect()
+                part.glyphs
+                    .iter()
+                    .filter_map(|glyphs| Op::vector(glyphs.clone(), matrix, style.clone(), brush.clone()))
+                    .collect()
             };
-            [outline.as_ref().map(|(style, brush)| pass(style, brush)).unwrap_or_default(), pass(&Style::Fill(Fill::NonZero), fill)]
+            [
+                outline.as_ref().map(|(style, brush)| pass(style, brush)).unwrap_or_default(),
+                pass(&Style::Fill(Fill::NonZero), fill),
+            ]
         };
 
         // All outlines go under all fills, so that none bites into the letter before it.
@@ -74,12 +85,19 @@ impl<'s> Drawer<'s> {
             let spoken = speech.words.partition_point(|word| word.start <= subject.clock.now).saturating_sub(1);
             let highlight = brush::brush(&speech.highlight, &subject.clock, whole.rect, block.font_size);
             for part in block.parts(2) {
-                let word = setting.words.timed.iter().rfind(|(byte, _)| *byte <= part.byte).map_or(0, |(_, word)| *word);
+                let word =
+                    setting.words.timed.iter().rfind(|(byte, _)| *byte <= part.byte).map_or(0, |(_, word)| *word);
                 let popped = ((subject.clock.now - speech.words[word].start).seconds() / POP.1).min(1.0);
                 match speech.style {
                     CaptionStyle::Reveal if word > spoken => {}
-                    CaptionStyle::Pop if word == spoken => add(paint(part, matrix * Pose::scaled(1.0 + POP.0 * popped).transform(part.rect.center()), &highlight)),
-                    CaptionStyle::Highlight | CaptionStyle::Reveal if word == spoken => add(paint(part, matrix, &highlight)),
+                    CaptionStyle::Pop if word == spoken => add(paint(
+                        part,
+                        matrix * Pose::scaled(1.0 + POP.0 * popped).transform(part.rect.center()),
+                        &highlight,
+                    )),
+                    CaptionStyle::Highlight | CaptionStyle::Reveal if word == spoken => {
+                        add(paint(part, matrix, &highlight))
+                    }
                     _ => add(paint(part, matrix, &fill)),
                 }
             }
@@ -89,17 +107,21 @@ impl<'s> Drawer<'s> {
         let levels = self.moving_levels(located, block);
         for part in block.parts(levels.last().map_or(0, |(level, _)| *level)) {
             let mut posed = matrix;
-            let steps = levels.iter().filter(|(level, poses)| poses[part.within[*level]] != Pose::REST).map(|(level, poses)| {
-                let (pose, rect, rest) = (poses[part.within[*level]], block.parts(*level)[part.within[*level]].rect, posed);
-                posed = rest * pose.transform(rect.center());
-                (pose, rect, [rest, posed])
-            });
+            let steps = levels.iter().filter(|(level, poses)| poses[part.within[*level]] != Pose::REST).map(
+                |(level, poses)| {
+                    let (pose, rect, rest) =
+                        (poses[part.within[*level]], block.parts(*level)[part.within[*level]].rect, posed);
+                    posed = rest * pose.transform(rect.center());
+                    (pose, rect, [rest, posed])
+                },
+            );
             let steps: Vec<_> = steps.collect();
             let ops = paint(part, posed, &fill);
             if steps.is_empty() {
                 add(ops);
             } else {
-                let finish = |ops, (pose, rect, matrices): &(Pose, Rect, _)| pose.finish(ops, *rect, *matrices, setting.bleed());
+                let finish =
+                    |ops, (pose, rect, matrices): &(Pose, Rect, _)| pose.finish(ops, *rect, *matrices, setting.bleed());
                 add([Vec::new(), steps.iter().rev().fold(ops.concat(), finish)]);
             }
         }
@@ -114,7 +136,11 @@ impl<'s> Drawer<'s> {
         let levels = used.map(|level| {
             let parts = block.parts(level);
             let pose = |(index, part): (usize, &Part)| {
-                motion::pose(moves.iter().copied(), &subject.clock, &self.piece(UNITS[level], (index, parts.len()), part.rect.size(), block.font_size))
+                motion::pose(
+                    moves.iter().copied(),
+                    &subject.clock,
+                    &self.piece(UNITS[level], (index, parts.len()), part.rect.size(), block.font_size),
+                )
             };
             (level, parts.iter().enumerate().map(pose).collect::<Vec<_>>())
         });

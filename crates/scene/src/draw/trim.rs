@@ -10,7 +10,8 @@ pub(super) fn trim(paths: &mut [&mut BezPath], start: f64, end: f64, offset: f64
     if share >= 1.0 {
         return;
     }
-    let lengths: Vec<_> = paths.iter().map(|path| if path.is_finite() { path.perimeter(ACCURACY) } else { 0.0 }).collect();
+    let lengths: Vec<_> =
+        paths.iter().map(|path| if path.is_finite() { path.perimeter(ACCURACY) } else { 0.0 }).collect();
     let total: f64 = lengths.iter().sum();
     let from = (start.min(end) + offset).rem_euclid(1.0) * total;
     let mut before = 0.0;

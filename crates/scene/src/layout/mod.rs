@@ -33,7 +33,11 @@ impl Caches {
                 fluid[container] |= fluid[index];
             }
         }
-        Self { texts: nodes.iter().map(|_| Memo::default()).collect(), stacks: nodes.iter().map(|_| Memo::default()).collect(), fluid }
+        Self {
+            texts: nodes.iter().map(|_| Memo::default()).collect(),
+            stacks: nodes.iter().map(|_| Memo::default()).collect(),
+            fluid,
+        }
     }
 }
 
@@ -53,7 +57,8 @@ impl Subject<'_> {
 
     /// A point in its own box, unless that is the anchor.
     pub(crate) fn point(&self, point: Option<&Animated<Pivot>>, size: Size) -> Option<Vec2> {
-        let resolve = |point: &Pivot| if let Pivot::At(point) = point { point.resolve(size, self.style.em) } else { Vec2::ZERO };
+        let resolve =
+            |point: &Pivot| if let Pivot::At(point) = point { point.resolve(size, self.style.em) } else { Vec2::ZERO };
         point.filter(|point| point.first() != Some(&Pivot::Anchor)).map(|point| point.at(&self.clock, resolve))
     }
 }
@@ -84,7 +89,9 @@ impl Axis {
     fn room(self) -> f64 {
         let Some(at) = self.at else { return self.span() };
         let share = self.anchor.unwrap_or(0.0);
-        Some(f64::min(at / share, (self.whole - at) / (1.0 - share))).filter(|room| *room >= self.whole * 0.2).unwrap_or(self.whole)
+        Some(f64::min(at / share, (self.whole - at) / (1.0 - share)))
+            .filter(|room| *room >= self.whole * 0.2)
+            .unwrap_or(self.whole)
     }
 
     fn start(self, size: f64, anchor: f64) -> f64 {
@@ -106,7 +113,12 @@ impl Scene {
     /// Percentages are of `whole`, the area that the element is placed in.
     pub(crate) fn padding(&self, subject: &Subject<'_>, whole: Size) -> Insets {
         let resolve = |sides: &Sides| sides.resolve(whole, subject.style.em, self.composition.safe);
-        subject.node.padding.padding.as_ref().map_or(Insets::ZERO, |padding| padding.at(&subject.clock, resolve).nonnegative())
+        subject
+            .node
+            .padding
+            .padding
+            .as_ref()
+            .map_or(Insets::ZERO, |padding| padding.at(&subject.clock, resolve).nonnegative())
     }
 
     /// The size of content that has one of its own.
@@ -117,14 +129,23 @@ impl Scene {
                 Natural::Pixels(size) => Some(size),
                 Natural::Icon => Some(Size::new(1.0, 1.0) * subject.style.em * ICON),
             },
-            _ => self.pin(subject.node)?.probe.visual().map(|visual| Size::new(visual.width.into(), visual.height.into())),
+            _ => self
+                .pin(subject.node)?
+                .probe
+                .visual()
+                .map(|visual| Size::new(visual.width.into(), visual.height.into())),
         }
     }
 
     /// Width over height, for an element that keeps one when it is given a single side.
     fn ratio(&self, subject: &Subject<'_>) -> Option<f64> {
         let natural = || self.natural_size(subject).map(|size| size.width / size.height);
-        subject.node.placement.aspect_ratio.or_else(natural).or((subject.node.kind == ElementType::Ellipse).then_some(1.0))
+        subject
+            .node
+            .placement
+            .aspect_ratio
+            .or_else(natural)
+            .or((subject.node.kind == ElementType::Ellipse).then_some(1.0))
     }
 
     /// The box of an element that places itself in `area`. `safe` is the safe area in the same coordinates.
@@ -132,18 +153,22 @@ impl Scene {
     pub(crate) fn place(&self, subject: &Subject<'_>, mut area: Rect, safe: Rect) -> (Rect, Option<Arc<Boxes>>) {
         let (node, place, whole) = (subject.node, &subject.node.placement, area.size());
         if let Some(inset) = &place.inset {
-            let clear = Some(area.intersect(safe)).filter(|clear| clear.area() > 0.0).map_or(Insets::ZERO, |clear| area - clear);
+            let clear = Some(area.intersect(safe))
+                .filter(|clear| clear.area() > 0.0)
+                .map_or(Insets::ZERO, |clear| area - clear);
             area = shrink(area, inset.at(&subject.clock, |sides| sides.resolve(whole, subject.style.em, clear)));
         }
         let anchor = |size| subject.point(place.anchor.as_ref(), size);
         let shares = anchor(Size::new(1.0, 1.0)).zip(anchor(Size::ZERO)).map(|(one, none)| one - none);
         let axis = |whole, keys: [&Option<Animated<Length>>; 4], anchor| {
             let [at, before, after, size] = keys.map(|key| key.as_ref().map(|length| subject.length(length, whole)));
-            let size = size.or(before.zip(after).map(|(before, after)| whole - before - after)).map(|size| size.max(0.0));
+            let size =
+                size.or(before.zip(after).map(|(before, after)| whole - before - after)).map(|size| size.max(0.0));
             Axis { whole, at, before, after, size, anchor }
         };
         let x = axis(area.width(), [&place.x, &place.left, &place.right, &place.width], shares.map(|shares| shares.x));
-        let y = axis(area.height(), [&place.y, &place.top, &place.bottom, &place.height], shares.map(|shares| shares.y));
+        let y =
+            axis(area.height(), [&place.y, &place.top, &place.bottom, &place.height], shares.map(|shares| shares.y));
         let widest = place.max_width.map(|width| width.resolve(x.whole, subject.style.em).max(0.0));
         let capped = |width: f64| width.min(widest.unwrap_or(f64::INFINITY));
 
@@ -164,10 +189,16 @@ impl Scene {
             }
             Content::Text(..) | Content::Captions(_) => {
                 let bare = node.surface.background.is_none();
-                let known = [width.or(spanning(x, bare).map(capped)), height.or(spanning(y, bare && place.inset.is_some()))];
+                let known =
+                    [width.or(spanning(x, bare).map(capped)), height.or(spanning(y, bare && place.inset.is_some()))];
                 self.text_size(subject, known, room, self.padding(subject, area.size())).0
             }
-            Content::Drawing(_) if width.is_none() && let Some(natural) = self.natural_size(subject) => natural,
+            Content::Drawing(_)
+                if width.is_none()
+                    && let Some(natural) = self.natural_size(subject) =>
+            {
+                natural
+            }
             _ => match (width, height, place.aspect_ratio.or(widest.and_then(|_| self.ratio(subject)))) {
                 (None, None, Some(ratio)) => Size::new(1.0, ratio.recip()) * capped(x.span()).min(y.span() * ratio),
                 _ => Size::new(width.unwrap_or(capped(x.span())), height.unwrap_or(y.span())),
@@ -175,17 +206,28 @@ impl Scene {
         };
         let anchor = anchor(size).unwrap_or_default();
         // Captions with a background hug their words, and stay in the middle.
-        let centred = if matches!(node.content, Content::Captions(_)) && !x.is_placed() { (x.whole - size.width) / 2.0 } else { 0.0 };
+        let centred = if matches!(node.content, Content::Captions(_)) && !x.is_placed() {
+            (x.whole - size.width) / 2.0
+        } else {
+            0.0
+        };
         let origin = area.origin() + Vec2::new(x.start(size.width, anchor.x) + centred, y.start(size.height, anchor.y));
         (Rect::from_origin_size(origin, size), boxes)
     }
 
     /// The size of a text's box, and the depth of its first baseline.
-    fn text_size(&self, subject: &Subject<'_>, [width, height]: [Option<f64>; 2], room: Size, padding: Insets) -> (Size, f64) {
+    fn text_size(
+        &self,
+        subject: &Subject<'_>,
+        [width, height]: [Option<f64>; 2],
+        room: Size,
+        padding: Insets,
+    ) -> (Size, f64) {
         let space = Size::new(width.unwrap_or(room.width), height.unwrap_or(room.height)) - padding.size();
         let words = text::words(subject.node, &subject.clock, &subject.style);
         let block = words.map(|words| self.set(subject.index, &words, &subject.style, space.max(Size::ZERO)));
-        let (hugged, baseline) = block.map_or((Size::ZERO, 0.0), |block| (block.size + padding.size(), block.baseline + padding.y0));
+        let (hugged, baseline) =
+            block.map_or((Size::ZERO, 0.0), |block| (block.size + padding.size(), block.baseline + padding.y0));
         (Size::new(width.unwrap_or(hugged.width), height.unwrap_or(hugged.height)), baseline)
     }
 }

@@ -26,7 +26,8 @@ pub(crate) struct Boxes {
 /// Whether a child of a stack takes its place from the stack.
 pub(crate) fn is_in_flow(node: &Node) -> bool {
     let place = &node.placement;
-    let pinned = [&place.left, &place.top, &place.right, &place.bottom].iter().any(|pin| pin.is_some()) || place.inset.is_some();
+    let pinned =
+        [&place.left, &place.top, &place.right, &place.bottom].iter().any(|pin| pin.is_some()) || place.inset.is_some();
     is_present(node) && !pinned && node.look.follow.is_none() && node.kind != ElementType::Audio
 }
 
@@ -43,7 +44,12 @@ pub(super) fn is_fluid(node: &Node) -> bool {
         _ => false,
     };
     let box_varies = varies(&node.placement.width) || varies(&node.placement.height) || varies(&node.padding.padding);
-    content || box_varies || varies(&font.font_size) || varies(&font.font_weight) || varies(&font.line_height) || varies(&font.letter_spacing)
+    content
+        || box_varies
+        || varies(&font.font_size)
+        || varies(&font.font_weight)
+        || varies(&font.line_height)
+        || varies(&font.letter_spacing)
 }
 
 struct Builder<'s> {
@@ -59,12 +65,17 @@ impl Scene {
     pub(super) fn stack(&self, subject: &Subject<'_>, known: [Option<f64>; 2], room: Size, area: Size) -> Arc<Boxes> {
         let now = if self.layouts.fluid[subject.index] { subject.clock.now.seconds() } else { 0.0 };
         let [width, height] = known.map(|side| side.unwrap_or(-1.0));
-        let key = subject.style.hasher().numbers(&[now, width, height, room.width, room.height, area.width, area.height]).finish();
+        let key = subject
+            .style
+            .hasher()
+            .numbers(&[now, width, height, room.width, room.height, area.width, area.height])
+            .finish();
         self.layouts.stacks[subject.index].get(key, || {
             let whole = Size::new(known[0].unwrap_or(room.width), known[1].unwrap_or(room.height));
             let mut builder = Builder { scene: self, tree: TaffyTree::new(), ids: Vec::new(), whole };
             builder.tree.disable_rounding();
-            let [width, height] = known.map(|side| side.map_or(Dimension::auto(), |side| Dimension::length(side as f32)));
+            let [width, height] =
+                known.map(|side| side.map_or(Dimension::auto(), |side| Dimension::length(side as f32)));
             let mut style = taffy::Style { size: taffy::Size { width, height }, ..Default::default() };
             if known[0].is_none() {
                 style.max_size.width = LengthPercentageAuto::length(room.width as f32);
@@ -132,15 +143,20 @@ impl<'s> Builder<'s> {
     /// How a child behaves in its stack.
     fn item(&self, subject: &Subject<'_>, flex: &Flex) -> taffy::Style {
         let (node, place, em) = (subject.node, &subject.node.placement, subject.style.em);
-        let dimension = |length: &Option<Animated<Length>>, whole: f64| {
-            match length.as_ref().map(|length| length.at(&subject.clock, |length| (length.resolve(0.0, em), length.share))) {
-                None => Dimension::auto(),
-                Some((0.0, share)) => Dimension::percent(share.max(0.0) as f32),
-                Some((px, share)) => Dimension::length((px + share * whole).max(0.0) as f32),
-            }
+        let dimension = |length: &Option<Animated<Length>>, whole: f64| match length
+            .as_ref()
+            .map(|length| length.at(&subject.clock, |length| (length.resolve(0.0, em), length.share)))
+        {
+            None => Dimension::auto(),
+            Some((0.0, share)) => Dimension::percent(share.max(0.0) as f32),
+            Some((px, share)) => Dimension::length((px + share * whole).max(0.0) as f32),
         };
         let is_row = matches!(flex.direction, Direction::Row | Direction::RowReverse);
-        let (along, across) = if is_row { (place.width.is_some(), place.height.is_some()) } else { (place.height.is_some(), place.width.is_some()) };
+        let (along, across) = if is_row {
+            (place.width.is_some(), place.height.is_some())
+        } else {
+            (place.height.is_some(), place.width.is_some())
+        };
         let is_text = matches!(node.content, Content::Text(..) | Content::Captions(_));
         let has_content = is_text || matches!(node.content, Content::Stack(_));
         let has_own_size = matches!(node.content, Content::Drawing(_)) && self.scene.natural_size(subject).is_some();
@@ -157,48 +173,86 @@ impl<'s> Builder<'s> {
             (Align::Stretch, _) => Some(Align::Start),
             _ => None,
         });
-        let widest = place.max_width.map(|width| LengthPercentageAuto::length(width.resolve(self.whole.width, em) as f32));
+        let widest =
+            place.max_width.map(|width| LengthPercentageAuto::length(width.resolve(self.whole.width, em) as f32));
         let mut style = taffy::Style {
-            size: taffy::Size { width: dimension(&place.width, self.whole.width), height: dimension(&place.height, self.whole.height) },
+            size: taffy::Size {
+                width: dimension(&place.width, self.whole.width),
+                height: dimension(&place.height, self.whole.height),
+            },
             aspect_ratio: ratio.map(|ratio| ratio as f32),
-            margin: sides(place.margin.resolve(self.whole, em, self.scene.composition.safe), LengthPercentageAuto::length),
+            margin: sides(
+                place.margin.resolve(self.whole, em, self.scene.composition.safe),
+                LengthPercentageAuto::length,
+            ),
             align_self: align_self.map(alignment),
             flex_grow: grow as f32,
             flex_shrink: f32::from(!along && !has_own_size),
             flex_basis: if grow > 0.0 && !along { Dimension::percent(0.0) } else { Dimension::auto() },
             ..Default::default()
         };
-        style.max_size.width = widest.unwrap_or(if has_content && !is_row && !across { LengthPercentageAuto::percent(1.0) } else { LengthPercentageAuto::auto() });
+        style.max_size.width = widest.unwrap_or(if has_content && !is_row && !across {
+            LengthPercentageAuto::percent(1.0)
+        } else {
+            LengthPercentageAuto::auto()
+        });
         if !has_content || subject.style.fit {
-            style.min_size = taffy::Size { width: LengthPercentageAuto::length(0.0), height: LengthPercentageAuto::length(0.0) };
+            style.min_size =
+                taffy::Size { width: LengthPercentageAuto::length(0.0), height: LengthPercentageAuto::length(0.0) };
         }
         style
     }
 
     fn solve(mut self, root: NodeId) -> Boxes {
         let scene = self.scene;
-        let measure = |input: LayoutInput, _, leaf: Option<&mut (Subject<'_>, Insets)>, style: &taffy::Style| -> LayoutOutput {
+        let measure = |input: LayoutInput,
+                       _,
+                       leaf: Option<&mut (Subject<'_>, Insets)>,
+                       style: &taffy::Style|
+         -> LayoutOutput {
             let mut baseline = None;
-            let mut output = compute_leaf_layout(input, style, |_, _| 0.0, |known, space| {
-                let Some((subject, padding)) = leaf else { return taffy::Size::ZERO };
-                let size = scene.measure(subject, *padding, known.or(input.known_dimensions), space.width, &mut baseline);
-                taffy::Size { width: size.width as f32, height: size.height as f32 }
-            });
+            let mut output = compute_leaf_layout(
+                input,
+                style,
+                |_, _| 0.0,
+                |known, space| {
+                    let Some((subject, padding)) = leaf else { return taffy::Size::ZERO };
+                    let size =
+                        scene.measure(subject, *padding, known.or(input.known_dimensions), space.width, &mut baseline);
+                    taffy::Size { width: size.width as f32, height: size.height as f32 }
+                },
+            );
             output.baselines.first = baseline;
             output
         };
-        let space = taffy::Size { width: AvailableSpace::Definite(self.whole.width as f32), height: AvailableSpace::MaxContent };
+        let space = taffy::Size {
+            width: AvailableSpace::Definite(self.whole.width as f32),
+            height: AvailableSpace::MaxContent,
+        };
         self.tree.compute_layout_with_measure(root, space, measure).expect("the root is in the tree");
         let rect = |id| {
             let taffy::Layout { location, size, .. } = *self.tree.layout(id).expect("the node is in the tree");
-            Rect::from_origin_size((f64::from(location.x), f64::from(location.y)), (f64::from(size.width), f64::from(size.height)))
+            Rect::from_origin_size(
+                (f64::from(location.x), f64::from(location.y)),
+                (f64::from(size.width), f64::from(size.height)),
+            )
         };
-        Boxes { size: rect(root).size(), children: self.ids.iter().map(|(index, id, padding)| (*index, (rect(*id), *padding))).collect() }
+        Boxes {
+            size: rect(root).size(),
+            children: self.ids.iter().map(|(index, id, padding)| (*index, (rect(*id), *padding))).collect(),
+        }
     }
 }
 
 impl Scene {
-    fn measure(&self, subject: &Subject<'_>, padding: Insets, known: taffy::Size<Option<f32>>, space: AvailableSpace, baseline: &mut Option<f32>) -> Size {
+    fn measure(
+        &self,
+        subject: &Subject<'_>,
+        padding: Insets,
+        known: taffy::Size<Option<f32>>,
+        space: AvailableSpace,
+        baseline: &mut Option<f32>,
+    ) -> Size {
         let (width, height) = (known.width.map(f64::from), known.height.map(f64::from));
         let room = match space {
             AvailableSpace::Definite(room) => room.into(),

@@ -67,7 +67,12 @@ impl Block {
             }
             let numbers = letters.last().map_or([0; 4], |(last, [_, line, word, letter])| {
                 let new_line = last.line != cluster.line;
-                [0, line + usize::from(new_line), word + usize::from(new_line || after_space || cluster.starts_word), letter + 1]
+                [
+                    0,
+                    line + usize::from(new_line),
+                    word + usize::from(new_line || after_space || cluster.starts_word),
+                    letter + 1,
+                ]
             });
             letters.push((cluster, numbers));
             after_space = false;
@@ -77,15 +82,21 @@ impl Block {
 
     /// Its parts of the unit at a place in [`UNITS`], in reading order.
     pub(crate) fn parts(&self, level: usize) -> &[Part] {
-        self.parts[level].get_or_init(|| self.letters.chunk_by(|a, b| a.1[level] == b.1[level]).map(|letters| self.part(letters)).collect())
+        self.parts[level].get_or_init(|| {
+            self.letters.chunk_by(|a, b| a.1[level] == b.1[level]).map(|letters| self.part(letters)).collect()
+        })
     }
 
     fn part(&self, letters: &[(Cluster, [usize; 4])]) -> Part {
         let glyphs = letters.chunk_by(|a, b| a.0.run == b.0.run).filter_map(|letters| {
             let run = &self.runs[letters[0].0.run];
             let glyphs: Vec<_> = letters.iter().flat_map(|(cluster, _)| &cluster.glyphs).copied().collect();
-            let bounds = glyphs.iter().map(|glyph| run.ink + Vec2::new(glyph.x.into(), glyph.y.into())).reduce(|a, b| a.union(b))?;
-            let run = GlyphRun::new(run.font.clone(), self.font_size as f32, run.coords.clone(), run.slant, glyphs, bounds);
+            let bounds = glyphs
+                .iter()
+                .map(|glyph| run.ink + Vec2::new(glyph.x.into(), glyph.y.into()))
+                .reduce(|a, b| a.union(b))?;
+            let run =
+                GlyphRun::new(run.font.clone(), self.font_size as f32, run.coords.clone(), run.slant, glyphs, bounds);
             Some(Geometry::Glyphs(Arc::new(run)))
         });
         let (first, within) = &letters[0];

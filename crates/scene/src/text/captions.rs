@@ -8,10 +8,14 @@ use document::{Time, model::Speech};
 pub(super) fn group_at(speech: &Speech, now: Time) -> Option<Range<usize>> {
     let words = &speech.words;
     let pauses = speech.pause > Time::ZERO;
-    let max_words = speech.max_words.or(speech.max_chars.is_none().then_some(4)).map_or(usize::MAX, |count| count as usize);
+    let max_words =
+        speech.max_words.or(speech.max_chars.is_none().then_some(4)).map_or(usize::MAX, |count| count as usize);
     let max_chars = speech.max_chars.map_or(usize::MAX, |count| count as usize);
     let is_break = |next: usize| {
-        let ends_sentence = words[next - 1].text.trim_end_matches([' ', '"', '”', ')']).ends_with(['.', '!', '?', '…', '。', '！', '？']);
+        let ends_sentence = words[next - 1]
+            .text
+            .trim_end_matches([' ', '"', '”', ')'])
+            .ends_with(['.', '!', '?', '…', '。', '！', '？']);
         pauses && (ends_sentence || words[next].start - words[next - 1].end > speech.pause)
     };
     let spoken = words.partition_point(|word| word.start <= now).checked_sub(1)?;

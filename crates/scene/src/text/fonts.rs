@@ -62,7 +62,18 @@ pub static FAMILIES: [Family; 12] = [
     Family {
         name: "Inter",
         about: "Neutral sans, 100 to 900. Also Greek, Cyrillic, Vietnamese, arrows and marks.",
-        upright: packed!("inter", "normal", "latin", "latin-ext", "vietnamese", "cyrillic", "greek", "extra", "cyrillic-ext", "greek-ext"),
+        upright: packed!(
+            "inter",
+            "normal",
+            "latin",
+            "latin-ext",
+            "vietnamese",
+            "cyrillic",
+            "greek",
+            "extra",
+            "cyrillic-ext",
+            "greek-ext"
+        ),
         italic: &[],
     },
     family!("DM Sans", "dm-sans", "Soft geometric sans for supporting text, 100 to 900."),
@@ -79,8 +90,13 @@ pub static FAMILIES: [Family; 12] = [
 ];
 
 /// The generic families of CSS.
-const GENERIC: [(&str, &str); 5] =
-    [("sans-serif", "Inter"), ("system-ui", "Inter"), ("serif", "Fraunces"), ("monospace", "JetBrains Mono"), ("cursive", "Caveat")];
+const GENERIC: [(&str, &str); 5] = [
+    ("sans-serif", "Inter"),
+    ("system-ui", "Inter"),
+    ("serif", "Fraunces"),
+    ("monospace", "JetBrains Mono"),
+    ("cursive", "Caveat"),
+];
 
 /// One font file, ready to shape with.
 #[derive(Debug, Clone)]
@@ -115,7 +131,9 @@ impl Face {
 
     fn own_name(&self) -> Option<String> {
         let names = [StringId::TYPOGRAPHIC_FAMILY_NAME, StringId::FAMILY_NAME];
-        names.into_iter().find_map(|id| self.font().localized_strings(id).english_or_first().map(|name| name.to_string()))
+        names
+            .into_iter()
+            .find_map(|id| self.font().localized_strings(id).english_or_first().map(|name| name.to_string()))
     }
 }
 
@@ -155,14 +173,23 @@ impl Fonts {
         let mut own = Vec::new();
         for (index, font) in listed.iter().enumerate() {
             let Some(pin) = pins.get(&font.src) else { continue };
-            match pin.font.as_ref().ok_or("it is another kind of file".into()).and_then(|bytes| Face::new(String::new(), bytes)) {
+            match pin
+                .font
+                .as_ref()
+                .ok_or("it is another kind of file".into())
+                .and_then(|bytes| Face::new(String::new(), bytes))
+            {
                 Ok(face) => own.push(Face {
                     key: font.family.clone().or_else(|| face.own_name()).unwrap_or_default().to_lowercase(),
                     weight: font.weight.map(|weight| weight.0),
                     italic: font.style.map(|style| style == FontStyle::Italic),
                     ..face
                 }),
-                Err(why) => findings.push(Diagnostic::error("bad-media", format!("fonts[{index}].src"), format!("this is not a font that can be used: {why}"))),
+                Err(why) => findings.push(Diagnostic::error(
+                    "bad-media",
+                    format!("fonts[{index}].src"),
+                    format!("this is not a font that can be used: {why}"),
+                )),
             }
         }
         Self { incomplete: own.len() < listed.len(), own, shaper: Mutex::default() }
@@ -178,9 +205,13 @@ impl Fonts {
         if self.incomplete || built_in(name).is_some() || self.own_family(name).next().is_some() {
             return Ok(());
         }
-        let mut known: Vec<_> = self.own.iter().map(|face| &*face.key).chain(FAMILIES.iter().map(|family| family.name)).collect();
+        let mut known: Vec<_> =
+            self.own.iter().map(|face| &*face.key).chain(FAMILIES.iter().map(|family| family.name)).collect();
         known.dedup();
-        Err(format!("there is no font called `{name}`; list its file under `fonts`, or use one of {}", known.join(", ")))
+        Err(format!(
+            "there is no font called `{name}`; list its file under `fonts`, or use one of {}",
+            known.join(", ")
+        ))
     }
 
     /// The faces that a text needs, in order of preference, and the characters that none has.
@@ -195,11 +226,14 @@ impl Fonts {
             Some(own).filter(|own| !own.is_empty()).into_iter().chain(built_in)
         };
         let others = self.own.iter().map(|face| &*face.key);
-        let mut candidates = names(style.family).chain([FAMILIES[0].name]).chain(others).flat_map(family).chain(files(&FAMILIES[0]));
+        let mut candidates =
+            names(style.family).chain([FAMILIES[0].name]).chain(others).flat_map(family).chain(files(&FAMILIES[0]));
         let mut missing: BTreeSet<_> = text.chars().filter(|c| needs_glyph(*c)).collect();
         let mut faces = Vec::new();
         // The iterator is lazy, so no file is unpacked once every character has a glyph.
-        while (faces.is_empty() || !missing.is_empty()) && let Some(family) = candidates.next() {
+        while (faces.is_empty() || !missing.is_empty())
+            && let Some(family) = candidates.next()
+        {
             let before = missing.len();
             for charmap in family.iter().map(|face| face.font().charmap()) {
                 missing.retain(|c| charmap.map(*c).is_none());

@@ -34,7 +34,11 @@ pub(crate) fn words<'s>(node: &'s Node, clock: &Clock<'_>, style: &Style<'_>) ->
     match &node.content {
         Content::Text(words, paragraph) => {
             let text = words.text.0.eval(&clock.slots()).unwrap_or_default().to_string();
-            Some(Words { text: style.cased(text.replace("\r\n", "\n").replace('\t', " ")), paragraph, timed: Vec::new() })
+            Some(Words {
+                text: style.cased(text.replace("\r\n", "\n").replace('\t', " ")),
+                paragraph,
+                timed: Vec::new(),
+            })
         }
         Content::Captions(captions) => {
             let mut words = Words { text: String::new(), paragraph: &captions.paragraph, timed: Vec::new() };
@@ -63,6 +67,8 @@ impl Scene {
             shrinks: (style.fit || words.paragraph.max_lines.is_some()) && space.width > 0.0,
         };
         let key = style.hasher().numbers(&[room.size.width, room.size.height]).bytes(words.text.as_bytes()).finish();
-        self.layouts.texts[index].get(key, || self.fonts.shaper.lock().set(&words.text, style, &self.fonts.faces(style, &words.text).0, room))
+        self.layouts.texts[index].get(key, || {
+            self.fonts.shaper.lock().set(&words.text, style, &self.fonts.faces(style, &words.text).0, room)
+        })
     }
 }

@@ -56,7 +56,12 @@ impl Shaper {
         for face in faces {
             if self.registered.insert(face.data.id(), face.hash).is_none() {
                 let weight = face.weight.map(|weight| FontWeight::new(weight as f32));
-                let info = FontInfoOverride { family_name: Some(&face.key), weight, style: face.italic.map(slant), ..Default::default() };
+                let info = FontInfoOverride {
+                    family_name: Some(&face.key),
+                    weight,
+                    style: face.italic.map(slant),
+                    ..Default::default()
+                };
                 self.fonts.collection.register_fonts(face.data.clone(), Some(info));
             }
         }
@@ -70,7 +75,8 @@ impl Shaper {
             let width = (room.size.width + SLACK) / scale;
             layout.break_all_lines(width.is_finite().then_some(width as f32));
             let wide = f64::from(layout.width()) > width;
-            let tall = f64::from(layout.height()) * scale > room.size.height + SLACK || room.lines.is_some_and(|lines| layout.len() > lines as usize);
+            let tall = f64::from(layout.height()) * scale > room.size.height + SLACK
+                || room.lines.is_some_and(|lines| layout.len() > lines as usize);
             (wide, tall)
         };
         let mut font_size = room.font_size.max(0.01);
@@ -79,7 +85,8 @@ impl Shaper {
             let (mut fits, mut fails) = (1.0, font_size.ceil());
             while fails - fits > 1.0 {
                 let middle = f64::midpoint(fits, fails).floor();
-                *if attempt(middle, OverflowWrap::Normal, false) == (false, false) { &mut fits } else { &mut fails } = middle;
+                *if attempt(middle, OverflowWrap::Normal, false) == (false, false) { &mut fits } else { &mut fails } =
+                    middle;
             }
             font_size = font_size.min(fits);
         }
@@ -96,11 +103,20 @@ impl Shaper {
             TextAlign::Justify => Alignment::Justify,
         };
         layout.set_alignment(alignment, AlignmentOptions::default());
-        layout.break_all_lines(room.size.width.is_finite().then_some(((room.size.width + SLACK) * SHAPED_AT / font_size) as f32));
+        layout.break_all_lines(
+            room.size.width.is_finite().then_some(((room.size.width + SLACK) * SHAPED_AT / font_size) as f32),
+        );
         self.block(&layout, text, font_size)
     }
 
-    fn shape(&mut self, text: &str, style: &Style<'_>, faces: &[&Face], spacing: f64, wrap: OverflowWrap) -> Layout<()> {
+    fn shape(
+        &mut self,
+        text: &str,
+        style: &Style<'_>,
+        faces: &[&Face],
+        spacing: f64,
+        wrap: OverflowWrap,
+    ) -> Layout<()> {
         let families: Vec<_> = faces.iter().map(|face| FontFamilyName::Named(face.key.as_str().into())).collect();
         let mut builder = self.layouts.ranged_builder(&mut self.fonts, text, 1.0, false);
         for property in [
@@ -126,28 +142,46 @@ impl Shaper {
             let mut x = metrics.offset + metrics.inline_min_coord;
             for run in line.runs() {
                 let font = FontRef::from_index(run.font().data.data(), run.font().index).ok();
-                let ink = font.and_then(|font| font.metrics(skrifa::instance::Size::new(font_size as f32), LocationRef::default()).bounds);
-                let ink = ink.map_or(Rect::ZERO, |ink| Rect::new(ink.x_min.into(), (-ink.y_max).into(), ink.x_max.into(), (-ink.y_min).into()));
+                let ink = font.and_then(|font| {
+                    font.metrics(skrifa::instance::Size::new(font_size as f32), LocationRef::default()).bounds
+                });
+                let ink = ink.map_or(Rect::ZERO, |ink| {
+                    Rect::new(ink.x_min.into(), (-ink.y_max).into(), ink.x_max.into(), (-ink.y_min).into())
+                });
                 runs.push(Run {
                     font: (run.font().clone(), self.registered[&run.font().data.id()]),
                     coords: run.normalized_coords().iter().map(|coord| coord.to_bits()).collect(),
                     slant: run.synthesis().skew().map_or(0.0, |degrees| f64::from(degrees).to_radians().tan()),
                     // A variable font's box is that of its default weight, and upright.
-                    ink: ink.union(Rect::new(0.0, -font_size, font_size, 0.0)).inflate(font_size * 0.4, font_size * 0.1),
+                    ink: ink
+                        .union(Rect::new(0.0, -font_size, font_size, 0.0))
+                        .inflate(font_size * 0.4, font_size * 0.1),
                 });
                 for cluster in run.visual_clusters() {
                     let mut pen = x;
                     let glyphs = cluster.glyphs().map(|glyph| {
                         pen += glyph.advance;
-                        Glyph { id: glyph.id, x: px(pen - glyph.advance + glyph.x) as f32, y: px(metrics.baseline + glyph.y) as f32 }
+                        Glyph {
+                            id: glyph.id,
+                            x: px(pen - glyph.advance + glyph.x) as f32,
+                            y: px(metrics.baseline + glyph.y) as f32,
+                        }
                     });
                     let range = cluster.text_range();
                     clusters.push(Cluster {
                         glyphs: glyphs.collect(),
-                        rect: Rect::new(px(x), px(metrics.block_min_coord), px(x + cluster.advance()), px(metrics.block_max_coord)),
+                        rect: Rect::new(
+                            px(x),
+                            px(metrics.block_min_coord),
+                            px(x + cluster.advance()),
+                            px(metrics.block_max_coord),
+                        ),
                         is_space: text[range.clone()].chars().all(char::is_whitespace),
                         // Scripts without spaces have words all the same.
-                        starts_word: cluster.is_word_boundary() && text[range.clone()].starts_with(|c: char| c >= '\u{e00}' && c.is_alphabetic() && !c.is_lowercase() && !c.is_uppercase()),
+                        starts_word: cluster.is_word_boundary()
+                            && text[range.clone()].starts_with(|c: char| {
+                                c >= '\u{e00}' && c.is_alphabetic() && !c.is_lowercase() && !c.is_uppercase()
+                            }),
                         byte: range.start,
                         line: number,
                         run: runs.len() - 1,
@@ -156,6 +190,12 @@ impl Shaper {
                 }
             }
         }
-        Block::new(Size::new(px(layout.width()), px(layout.height())), font_size, px(layout.first_baseline().unwrap_or_default()), runs, clusters)
+        Block::new(
+            Size::new(px(layout.width()), px(layout.height())),
+            font_size,
+            px(layout.first_baseline().unwrap_or_default()),
+            runs,
+            clusters,
+        )
     }
 }

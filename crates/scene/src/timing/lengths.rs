@@ -71,7 +71,8 @@ impl<'a> Solver<'a> {
             let earlier = std::iter::successors(solver.previous[index], |index| solver.previous[*index]);
             let unknown: Vec<_> = earlier.take_while(|index| solver.starts[*index].is_none()).collect();
             unknown.into_iter().rev().try_for_each(|index| solver.start(index).map(drop))?;
-            let after = solver.previous[index].map_or(Ok(Time::ZERO), |before| Ok(solver.start(before)? + solver.length(before)?))?;
+            let after = solver.previous[index]
+                .map_or(Ok(Time::ZERO), |before| Ok(solver.start(before)? + solver.length(before)?))?;
             Ok(after - solver.overlap(index))
         })?;
         Ok(*self.starts[index].insert(start))
@@ -88,10 +89,18 @@ impl<'a> Solver<'a> {
                 (_, Some(end)) => ("end", solver.time_in_parent(index, end, false)? - solver.start(index)?),
                 _ => return solver.implied_length(index),
             };
-            if length < Time::ZERO { solver.fault(index, key, format!("it ends {} before it starts", -length)) } else { Ok(length) }
+            if length < Time::ZERO {
+                solver.fault(index, key, format!("it ends {} before it starts", -length))
+            } else {
+                Ok(length)
+            }
         })?;
         if index == 0 && length.seconds() > limits::SECONDS {
-            return self.fault(index, "duration", format!("the document lasts {length}; the limit is {} s", limits::SECONDS));
+            return self.fault(
+                index,
+                "duration",
+                format!("the document lasts {length}; the limit is {} s", limits::SECONDS),
+            );
         }
         Ok(*self.lengths[index].insert(length))
     }
@@ -112,7 +121,10 @@ impl<'a> Solver<'a> {
             return self.unshared_length(index);
         }
         let extent = self.extent(index)?;
-        let fills = extent.open || matches!(node.content, Content::Sequence(_)) && self.has_flexible(index)? && self.is_bounded(container)?;
+        let fills = extent.open
+            || matches!(node.content, Content::Sequence(_))
+                && self.has_flexible(index)?
+                && self.is_bounded(container)?;
         match extent.picture.max(extent.sound) {
             Some(length) if !fills => Ok(length),
             _ if self.nodes[container].playback.remap.is_some() => Ok(Time::from_seconds(limits::SECONDS)),
@@ -144,7 +156,9 @@ impl<'a> Solver<'a> {
         match self.nodes[index].container {
             _ if self.is_timed(index) => Ok(true),
             None => Ok(false),
-            Some(container) => Ok(self.is_bounded(container)? && (self.sequence_of(index).is_none() || self.is_flexible(index)?)),
+            Some(container) => {
+                Ok(self.is_bounded(container)? && (self.sequence_of(index).is_none() || self.is_flexible(index)?))
+            }
         }
     }
 
@@ -161,7 +175,10 @@ impl<'a> Solver<'a> {
             }
         }
         if left <= Time::ZERO {
-            let message = format!("it lasts {whole}, and its children with lengths take {}, which leaves nothing for the others", whole - left);
+            let message = format!(
+                "it lasts {whole}, and its children with lengths take {}, which leaves nothing for the others",
+                whole - left
+            );
             return self.fault(sequence, "duration", message);
         }
         let total = flexible.iter().map(|(_, grow)| grow).sum::<f64>().max(f64::MIN_POSITIVE);
@@ -181,7 +198,11 @@ impl<'a> Solver<'a> {
         }
         let node = &self.nodes[index];
         let lasting = |length, heard: bool| {
-            if heard { Extent { sound: length, ..Extent::default() } } else { Extent { picture: length, ..Extent::default() } }
+            if heard {
+                Extent { sound: length, ..Extent::default() }
+            } else {
+                Extent { picture: length, ..Extent::default() }
+            }
         };
         let extent = match &node.content {
             _ if node.playback.remap.is_some() => Extent::OPEN,
@@ -203,11 +224,18 @@ impl<'a> Solver<'a> {
                 Ok(Extent { open: looping.r#loop, ..lasting(Some(outward(node, end)), false) })
             })?,
             Content::Group | Content::Stack(_) => self.guarded(Query::Extent(index), |solver| {
-                let mut all = Extent { open: node.surface.background.is_some() || node.stroke.stroke.is_some(), ..Extent::default() };
+                let mut all = Extent {
+                    open: node.surface.background.is_some() || node.stroke.stroke.is_some(),
+                    ..Extent::default()
+                };
                 for child in solver.present(index) {
                     let own = |solver: &mut Self| {
                         let heard = matches!(solver.nodes[child].kind, ElementType::Audio | ElementType::Captions);
-                        let extent = if solver.is_timed(child) { lasting(Some(solver.length(child)?), heard) } else { solver.extent(child)? };
+                        let extent = if solver.is_timed(child) {
+                            lasting(Some(solver.length(child)?), heard)
+                        } else {
+                            solver.extent(child)?
+                        };
                         let start = solver.start(child)?;
                         Ok(extent.map(|length| outward(node, start + length)))
                     };
@@ -216,7 +244,11 @@ impl<'a> Solver<'a> {
                         Err(Fault::Cycle(_)) => Extent::OPEN,
                         other => other?,
                     };
-                    all = Extent { picture: all.picture.max(own.picture), sound: all.sound.max(own.sound), open: all.open || own.open };
+                    all = Extent {
+                        picture: all.picture.max(own.picture),
+                        sound: all.sound.max(own.sound),
+                        open: all.open || own.open,
+                    };
                 }
                 Ok(all)
             })?,

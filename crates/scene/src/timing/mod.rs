@@ -163,11 +163,17 @@ impl Solver<'_> {
         chain.rotate_left(first);
         let name = |query: &Query| match (*query, key(query)) {
             (Query::Marker(marker), _) => self.composition.markers[marker].0.clone(),
-            (_, (index, key)) => format!("{}.{}", self.nodes[index.unwrap_or_default()].label(), key.replace("time", "start")),
+            (_, (index, key)) => {
+                format!("{}.{}", self.nodes[index.unwrap_or_default()].label(), key.replace("time", "start"))
+            }
         };
         let mut names: Vec<_> = chain.iter().map(name).collect();
         names.dedup();
-        let message = format!("these times each wait for the next: {} → {}; give one of them a number", names.join(" → "), names[0]);
+        let message = format!(
+            "these times each wait for the next: {} → {}; give one of them a number",
+            names.join(" → "),
+            names[0]
+        );
         match key(&chain[0]) {
             (Some(index), key) => self.nodes[index].finding(Severity::Error, "cycle", key, message),
             (None, _) => Diagnostic::error("cycle", "markers", message),
@@ -182,17 +188,24 @@ impl Solver<'_> {
         if let Some(container) = node.container {
             let (outer, holder) = (&spans[container], &nodes[container]);
             // Exits and fades come where it is really cut off.
-            if node.timing.duration.is_none() && node.timing.end.is_none() && holder.playback.remap.is_none() && outer.cycle.is_none() {
+            if node.timing.duration.is_none()
+                && node.timing.end.is_none()
+                && holder.playback.remap.is_none()
+                && outer.cycle.is_none()
+            {
                 length = length.min(inward(holder, outer.length) - start).max(Time::ZERO);
             }
             let ancestors = std::iter::successors(Some(container), |index| nodes[*index].container);
-            let global = |time| ancestors.clone().fold(time, |time, index| spans[index].start + outward(&nodes[index], time));
+            let global =
+                |time| ancestors.clone().fold(time, |time, index| spans[index].start + outward(&nodes[index], time));
             let [from, to] = outer.showing.unwrap_or_default();
             let remapped = ancestors.clone().any(|index| nodes[index].playback.remap.is_some());
             showing = if remapped { [from, to] } else { [global(start).max(from), global(start + length).min(to)] };
         }
         let cycle = match (&node.content, node.children.iter().rfind(|child| is_present(&nodes[**child]))) {
-            (Content::Sequence(looping), Some(last)) if looping.r#loop => Some(self.start(*last)? + self.length(*last)?),
+            (Content::Sequence(looping), Some(last)) if looping.r#loop => {
+                Some(self.start(*last)? + self.length(*last)?)
+            }
             _ => None,
         };
         let moments = node.moments.references.iter().map(|reference| self.own_time(index, reference, length));
@@ -214,7 +227,10 @@ impl Solver<'_> {
             findings.push(Diagnostic { fix: unset("time"), ..error("time", message) });
         }
         if !in_sequence && node.timing.transition.is_some() && !matches!(node.content, Content::Sequence(_)) {
-            findings.push(error("transition", "`transition` is for a sequence and its children; use `enter` and `exit` here".into()));
+            findings.push(error(
+                "transition",
+                "`transition` is for a sequence and its children; use `enter` and `exit` here".into(),
+            ));
         }
         if matches!(node.content, Content::Sequence(_)) {
             let children: Vec<_> = self.present(index).collect();
@@ -222,7 +238,8 @@ impl Solver<'_> {
                 let overlaps = self.overlap(*child) + self.overlap(children[(place + 1) % children.len()]);
                 let length = self.lengths[*child].unwrap_or_default();
                 if length < overlaps {
-                    let message = format!("it lasts {length}, and its transitions take {overlaps}; lengthen it or shorten them");
+                    let message =
+                        format!("it lasts {length}, and its transitions take {overlaps}; lengthen it or shorten them");
                     findings.push(self.nodes[*child].finding(Severity::Error, "bad-time", "duration", message));
                 }
             }
@@ -230,7 +247,11 @@ impl Solver<'_> {
         let clock = Clock { moments: &span.moments, ..Clock::default() };
         for (path, moments) in &node.moments.orders {
             if let Some(pair) = moments.windows(2).find(|pair| pair[0].time(&clock) > pair[1].time(&clock)) {
-                let message = format!("keyframes must be in order of time, and {} comes before {}", pair[0].time(&clock), pair[1].time(&clock));
+                let message = format!(
+                    "keyframes must be in order of time, and {} comes before {}",
+                    pair[0].time(&clock),
+                    pair[1].time(&clock)
+                );
                 findings.push(Diagnostic { path: path.clone(), ..error("", message) });
             }
         }

@@ -27,7 +27,8 @@ impl Solver<'_> {
             Target::Element(Who::Implied, Edge::Start) => Ok(Time::ZERO),
             Target::Element(Who::Implied, _) => Ok(length),
             _ => {
-                let time = solver.target(index, reference, target, solver.nodes[index].container.unwrap_or_default())?;
+                let time =
+                    solver.target(index, reference, target, solver.nodes[index].container.unwrap_or_default())?;
                 if is_duration(target) { Ok(time) } else { Ok(time - solver.start(index)?) }
             }
         })
@@ -42,8 +43,14 @@ impl Solver<'_> {
         Ok(*self.markers[marker].insert(time))
     }
 
-    fn evaluate(&mut self, index: usize, reference: &Reference, time: impl Fn(&mut Self, &Target) -> Result<Time>) -> Result<Time> {
-        let slots = reference.targets.iter().map(|target| time(self, target).map(Time::seconds)).collect::<Result<Vec<_>>>()?;
+    fn evaluate(
+        &mut self,
+        index: usize,
+        reference: &Reference,
+        time: impl Fn(&mut Self, &Target) -> Result<Time>,
+    ) -> Result<Time> {
+        let slots =
+            reference.targets.iter().map(|target| time(self, target).map(Time::seconds)).collect::<Result<Vec<_>>>()?;
         let seconds = reference.expr.eval(&slots).and_then(|value| value.number()).map_err(|error| error.to_string());
         seconds.and_then(Time::checked).map_err(|message| self.broken(index, reference, "bad-time", message))
     }
@@ -61,7 +68,11 @@ impl Solver<'_> {
             Target::Marker(name) => {
                 let names = self.composition.markers.iter().map(|(name, _)| name.as_str());
                 let Some(marker) = names.clone().position(|known| known == name) else {
-                    let advice = if self.ids.contains_key(name.as_str()) { format!("; write `{name}.start` or `{name}.end`") } else { did_you_mean(name, names) };
+                    let advice = if self.ids.contains_key(name.as_str()) {
+                        format!("; write `{name}.start` or `{name}.end`")
+                    } else {
+                        did_you_mean(name, names)
+                    };
                     return Err(unknown(self, format!("no marker or variable is called `{name}`{advice}")));
                 };
                 let time = self.marker(marker)?;
@@ -90,7 +101,8 @@ impl Solver<'_> {
         let named = self.ids.get(id)?;
         std::iter::successors(Some(index), |index| self.nodes[*index].container).find_map(|around| {
             let range = &self.nodes[around].subtree;
-            let within = &named[named.partition_point(|at| *at < range.start)..named.partition_point(|at| *at < range.end)];
+            let within =
+                &named[named.partition_point(|at| *at < range.start)..named.partition_point(|at| *at < range.end)];
             Some([*within.first()?, *within.last()?])
         })
     }

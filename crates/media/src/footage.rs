@@ -1,0 +1,195 @@
+//! Frames of footage, from a pool of decoders that each run forwards.
+
+use std::{collections::VecDeque, path::Path, sync::Arc};
+
+use document::{Matrix, Time, Visual};
+use frame::{ContentId, Picture};
+
+use crate::{
+    Error, Ffmpeg, Planes, Result,
+    ffmpeg::{Pipe, Process, input},
+    picture, ycbcr,
+};
+
+/// Reading past this many frames costs about as much as starting anew.
+const REACH: u32 = 45;
+/// The bytes that a decoder holds while its clip plays backwards.
+const WINDOW: usize = 128 << 20;
+/// A decoder that has been of no use for this many output frames is stopped.
+const IDLE: u32 = 10;
+/// Reference white is 203 nits (ITU-R BT.2408). What is brighter is rolled off, and the rest is left as it is.
+const TONE_MAP: &str = ",zscale=t=linear:npl=203,format=gbrpf32le,zscale=p=bt709,tonemap=mobius:desat=0,zscale=t=iec61966-2-1:m=bt709:r=tv";
+
+/// A decoded frame that is not yet a picture, so that the conversion can be done on another thread.
+#[derive(Debug, Clone)]
+pub struct RawFrame {
+    bytes: Arc<Vec<u8>>,
+    width: u32,
+    height: u32,
+    /// For planes of 4:2:0. Without it the bytes are RGBA.
+    matrix: Option<Matrix>,
+}
+
+impl RawFrame {
+    /// Its pixels.
+    pub fn picture(&self) -> Picture {
+        if let Some(matrix) = self.matrix {
+            return ycbcr::to_picture(&self.bytes, self.width, self.height, matrix);
+        }
+        let mut picture = Picture { width: self.width, height: self.height, data: self.bytes.to_vec() };
+        picture::premultiply(&mut picture);
+        picture
+    }
+}
+
+struct Decoder {
+    content: ContentId,
+    process: Process,
+    /// The number of the frame that it gives next.
+    next: u32,
+    /// The frames just before that.
+    recent: VecDeque<Arc<Vec<u8>>>,
+    keeps: usize,
+    idle: u32,
+}
+
+/// The decoders of one render.
+pub struct Decoders<'a> {
+    ffmpeg: &'a Ffmpeg,
+    running: Vec<Decoder>,
+}
+
+impl<'a> Decoders<'a> {
+    /// A pool with none running.
+    pub fn new(ffmpeg: &'a Ffmpeg) -> Self {
+        Self { ffmpeg, running: Vec::new() }
+    }
+
+    /// One frame of a file, by its number.
+    pub fn frame(&mut self, content: ContentId, path: &Path, visual: &Visual, frame: u32) -> Result<RawFrame> {
+        let (width, height) = (visual.width, visual.height);
+        let length =
+            if visual.subsampled { Planes::length(width, height) } else { width as usize * height as usize * 4 };
+        let (keyframe, _) = keyframe_before(visual, frame).unwrap_or_default();
+        let own = || self.running.iter().enumerate().filter(|(_, decoder)| decoder.content == content);
+        let serves =
+            |decoder: &Decoder| decoder.first() <= frame && (frame <= decoder.next + REACH || keyframe <= decoder.next);
+        let nearest =
+            own().filter(|(_, decoder)| serves(decoder)).min_by_key(|(_, decoder)| frame.saturating_sub(decoder.next));
+        let index = match nearest {
+            Some((index, _)) => index,
+            None => {
+                let backwards =
+                    own().any(|(_, decoder)| decoder.idle > 0 && (frame..frame + 8).contains(&decoder.first()));
+                let keeps = if backwards { (WINDOW / length).max(1) } else { 1 };
+                let next = (frame + 1).saturating_sub(keeps as u32);
+                let process = self.start(path, visual, next)?;
+                self.running.push(Decoder { content, process, next, recent: VecDeque::new(), keeps, idle: 0 });
+                self.running.len() - 1
+            }
+        };
+        let bytes = self.running[index].frame(frame, length, visual.frames.len() as u32)?;
+        Ok(RawFrame {
+            bytes,
+            width,
+            height,
+            matrix: visual.subsampled.then_some(if visual.hdr { Matrix::Bt709 } else { visual.matrix }),
+        })
+    }
+
+    /// Ends an output frame.
+    pub fn age(&mut self) {
+        self.running.retain_mut(|decoder| {
+            decoder.idle += 1;
+            decoder.idle <= IDLE
+        });
+    }
+
+    fn start(&self, path: &Path, visual: &Visual, frame: u32) -> Result<Process> {
+        let mut command = self.ffmpeg.command();
+        let skip = match keyframe_before(visual, frame) {
+            None => format!("start_frame={frame}"),
+            Some((_, at)) => {
+                command.args([
+                    "-seek_timestamp",
+                    "1",
+                    "-noaccurate_seek",
+                    "-ss",
+                    &format!("{:.6}", at.seconds() + 1e-6),
+                ]);
+                // Halfway between two frames, where no rounding can choose the wrong one.
+                let between = (visual.frames[frame as usize - 1] + visual.frames[frame as usize]) * 0.5;
+                format!("start={:.6}", (visual.origin + between).seconds())
+            }
+        };
+        // ffmpeg's own decoders of these two drop the alpha channel.
+        match visual.codec.as_str() {
+            "vp8" if !visual.opaque => _ = command.args(["-c:v", "libvpx"]),
+            "vp9" if !visual.opaque => _ = command.args(["-c:v", "libvpx-vp9"]),
+            _ => {}
+        }
+        let matrix = match visual.matrix {
+            _ if visual.hdr => "bt709",
+            Matrix::Bt709 => "bt709",
+            Matrix::Bt601 => "bt601",
+            Matrix::Bt2020 => "bt2020",
+        };
+        let (convert, pixels) = match visual.subsampled {
+            true => ("out_range=tv".into(), "yuv420p"),
+            false => (format!("in_color_matrix={matrix}:flags=bicubic+accurate_rnd+full_chroma_int"), "rgba"),
+        };
+        let (width, height, tone) = (visual.width, visual.height, if visual.hdr { TONE_MAP } else { "" });
+        // Frames are numbered afresh, so that none is dropped or doubled whatever their times.
+        let filters = format!("trim={skip},settb=1/25,setpts=N{tone},scale={width}:{height}:{convert},format={pixels}");
+        command.args(["-copyts", "-reinit_filter", "0"]).args(input(path));
+        command.args([
+            "-map",
+            &format!("0:{}", visual.stream),
+            "-vf",
+            &filters,
+            "-r",
+            "25",
+            "-threads",
+            "1",
+            "-f",
+            "rawvideo",
+            "-",
+        ]);
+        Process::start(&mut command, Pipe::Out)
+    }
+}
+
+/// The last place to seek to at or before a frame. Nothing if that is the start.
+fn keyframe_before(visual: &Visual, frame: u32) -> Option<(u32, Time)> {
+    visual.keyframes[..visual.keyframes.partition_point(|(key, _)| *key <= frame)].last().copied()
+}
+
+impl Decoder {
+    fn first(&self) -> u32 {
+        self.next - self.recent.len() as u32
+    }
+
+    fn frame(&mut self, frame: u32, length: usize, count: u32) -> Result<Arc<Vec<u8>>> {
+        self.idle = 0;
+        while self.next <= frame {
+            let bytes = self.process.read(length)?;
+            let decoded = match self.recent.back() {
+                _ if bytes.len() == length => Arc::new(bytes),
+                // Some files list a last frame or two that no decoder shows.
+                Some(last) if self.next + 2 >= count => last.clone(),
+                _ => {
+                    return Err(Error::Unreadable(format!(
+                        "the video is damaged: frame {} of {count} cannot be decoded",
+                        self.next + 1
+                    )));
+                }
+            };
+            if self.recent.len() == self.keeps {
+                self.recent.pop_front();
+            }
+            self.recent.push_back(decoded);
+            self.next += 1;
+        }
+        Ok(self.recent[(frame - self.first()) as usize].clone())
+    }
+}

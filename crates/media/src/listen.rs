@@ -1,0 +1,71 @@
+//! Decoding sound to stereo at the mix's rate.
+
+use std::path::Path;
+
+use document::{Sound, Time};
+
+use crate::{
+    Ffmpeg, Result, SAMPLE_RATE,
+    ffmpeg::{Pipe, Process, input},
+};
+
+/// Left and right.
+pub(crate) type Sample = [f32; 2];
+
+/// Decoders need to hear this many seconds before they are right.
+const RUN_UP: f64 = 0.5;
+
+/// A file's sound from some time on.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Stretch<'a> {
+    /// The file.
+    pub path: &'a Path,
+    /// Its sound.
+    pub sound: Sound,
+    /// Where in it to start.
+    pub from: Time,
+    /// How fast to play it. The pitch stays.
+    pub speed: f64,
+}
+
+pub(crate) struct Listener(Process);
+
+impl Listener {
+    pub(crate) fn start(ffmpeg: &Ffmpeg, stretch: Stretch<'_>) -> Result<Self> {
+        let (start, mut command) = ((stretch.sound.origin + stretch.from).seconds(), ffmpeg.command());
+        if stretch.from.seconds() > 2.0 * RUN_UP {
+            command.args(["-seek_timestamp", "1", "-noaccurate_seek", "-ss", &format!("{:.6}", start - RUN_UP)]);
+        }
+        // The resampler cuts what comes before time zero, and fills any gap with silence.
+        let mut filters = format!("asetpts=PTS-({start:.6})/TB,aresample={SAMPLE_RATE}:async=1:first_pts=0");
+        // ffmpeg's own way with mono is 3 dB quieter than players'.
+        filters +=
+            if stretch.sound.channels == 1 { ",pan=stereo|c0=c0|c1=c0" } else { ",aformat=flt:channel_layouts=stereo" };
+        // Each step of `atempo` is at its best between half and double.
+        let steps = stretch.speed.log2().abs().ceil();
+        filters += &format!(",atempo={}", stretch.speed.powf(steps.recip()).clamp(0.5, 2.0)).repeat(steps as usize);
+        command.arg("-copyts").args(input(stretch.path));
+        command.args([
+            "-map",
+            &format!("0:{}", stretch.sound.stream),
+            "-af",
+            &filters,
+            "-flush_packets",
+            "0",
+            "-f",
+            "f32le",
+            "-",
+        ]);
+        Process::start(&mut command, Pipe::Out).map(Self)
+    }
+
+    /// The next samples. After the end they are silent.
+    pub(crate) fn read(&mut self, count: usize) -> Result<Vec<Sample>> {
+        let bytes = self.0.read(count * size_of::<Sample>())?;
+        let level = |bytes: [u8; 4]| Some(f32::from_le_bytes(bytes)).filter(|level| level.is_finite()).unwrap_or(0.0);
+        let mut samples: Vec<Sample> =
+            bytes.as_chunks().0.as_chunks::<2>().0.iter().map(|pair| pair.map(level)).collect();
+        samples.resize(count, [0.0; 2]);
+        Ok(samples)
+    }
+}

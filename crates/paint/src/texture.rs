@@ -1,0 +1,45 @@
+//! Decoded pictures, with the smaller copies that showing them small needs.
+
+use std::sync::OnceLock;
+
+use frame::Picture;
+use kurbo::{Affine, Vec2};
+
+use crate::{resample, vectors::Pattern};
+
+/// A picture that frames can show.
+pub struct Texture {
+    pub(crate) picture: Picture,
+    pub(crate) opaque: bool,
+    half: OnceLock<Box<Texture>>,
+    pub(crate) pattern: OnceLock<Pattern>,
+}
+
+impl Texture {
+    /// `opaque` promises that the picture has no transparency.
+    pub fn new(picture: Picture, opaque: bool) -> Self {
+        Self { picture, opaque, half: OnceLock::new(), pattern: OnceLock::new() }
+    }
+
+    /// The picture.
+    pub fn picture(&self) -> &Picture {
+        &self.picture
+    }
+
+    /// The smallest copy that `transform` does not enlarge, and the transform from that copy's pixels.
+    pub(crate) fn level(&self, transform: Affine) -> (&Self, Affine) {
+        let [a, b, c, d, ..] = transform.as_coeffs();
+        let Picture { width, height, .. } = self.picture;
+        // The rasteriser counts pixels in 16 bits.
+        let too_large = width.max(height) > u16::MAX.into();
+        if !too_large && (a.hypot(b).max(c.hypot(d)) >= 0.5 || width.max(height) == 1) {
+            return (self, transform);
+        }
+        let half = self.half.get_or_init(|| Box::new(Self::new(resample::halve(&self.picture), self.opaque)));
+        let ratio = Vec2::new(
+            f64::from(width) / f64::from(half.picture.width),
+            f64::from(height) / f64::from(half.picture.height),
+        );
+        half.level(transform.pre_scale_non_uniform(ratio.x, ratio.y))
+    }
+}
