@@ -1,1 +1,104 @@
-//! x
+//! Documents in any format that we read, told apart by their content.
+//!
+//! Each foreign format has one module, which turns it into an ordinary [`Document`]. Importers are lenient:
+//! what they cannot bring over they leave out, and name in a warning.
+
+mod ckp;
+mod import;
+mod lottie;
+
+use document::{Diagnostic, Document, Json, limits};
+
+/// A format that documents come in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    /// Our own.
+    Reelwright,
+    /// The Clipkit Protocol, 1.0.
+    Ckp,
+    /// Lottie JSON.
+    Lottie,
+}
+
+/// A document, and what reading it found.
+#[derive(Debug)]
+pub struct Opened {
+    /// The document, in our format.
+    pub document: Document,
+    /// The format that it came in.
+    pub format: Format,
+    /// What was left out.
+    pub warnings: Vec<Diagnostic>,
+}
+
+type Result<T> = std::result::Result<T, Box<Diagnostic>>;
+
+fn refuse<T>(rule: &'static str, message: impl Into<String>) -> Result<T> {
+    Err(Diagnostic::error(rule, "", message).into())
+}
+
+fn unsupported<T>(what: &str) -> Result<T> {
+    refuse(
+        "unknown-format",
+        format!("this is {what}; the formats that can be read are Reelwright's JSON, CKP and Lottie JSON"),
+    )
+}
+
+/// Reads a file's bytes.
+pub fn from_bytes(bytes: &[u8]) -> Result<Opened> {
+    if bytes.len() as u64 > limits::BYTES {
+        return refuse("limit", format!("the document is larger than the limit of {} MiB", limits::BYTES >> 20));
+    }
+    if bytes.starts_with(b"PK\x03\x04") {
+        return unsupported("a zip archive; of a dotLottie file, unpack the animation's JSON");
+    }
+    // A byte order mark is honoured, so UTF-16 from Windows reads too.
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    match text.trim_start().chars().next() {
+        None => refuse("bad-json", "the document is empty; the least is {\"elements\": []}"),
+        Some('<') => unsupported("XML, SVG or HTML"),
+        Some(first) if text.contains('\0') && first != '{' => unsupported("not text"),
+        _ if malformed || text.contains('\0') => {
+            let line = text.split(['\u{fffd}', '\0']).next().unwrap_or_default().matches('\n').count() + 1;
+            refuse("bad-json", format!("line {line} is not UTF-8; save the file as UTF-8"))
+        }
+        _ => serde_json::from_str(&text).map_or_else(|error| refuse("bad-json", explain(&error, &text)), from_json),
+    }
+}
+
+/// A syntax error with the text around it, and its likeliest cause.
+fn explain(error: &serde_json::Error, text: &str) -> String {
+    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let (before, after) = line.split_at(line.floor_char_boundary(error.column().saturating_sub(1)));
+    let advice = match after.chars().next() {
+        _ if error.is_eof() => "it stops before its last bracket or quote, so it may be cut short",
+        Some('/' | '#') => "JSON has no comments",
+        Some('\'' | '“' | '”' | '‘' | '’') => "JSON takes only straight double quotes",
+        Some('`') => "leave out the Markdown fence",
+        Some('\u{a0}') => "this is a no-break space, as word processors put in; use a plain one",
+        _ => "mend the JSON there",
+    };
+    let near = [
+        &before[before.floor_char_boundary(before.len().saturating_sub(30))..],
+        &after[..after.floor_char_boundary(20)],
+    ]
+    .concat();
+    format!("{error}, near `{}`; {advice}", near.trim())
+}
+
+/// Reads JSON.
+pub fn from_json(json: Json) -> Result<Opened> {
+    let any_element = |key| json["elements"].as_array().into_iter().flatten().any(|element| element.get(key).is_some());
+    let (format, imported) = match &json {
+        _ if !json["reelwright"].is_null() => (Format::Reelwright, None),
+        _ if json["layers"].is_array() && json["fr"].is_number() => (Format::Lottie, Some(lottie::read(&json)?)),
+        _ if !json["clipkit_version"].is_null() || any_element("layer") => (Format::Ckp, Some(ckp::read(&json))),
+        _ if any_element("track") || !json["output_format"].is_null() => {
+            return unsupported("Creatomate's RenderScript");
+        }
+        _ => (Format::Reelwright, None),
+    };
+    let (document, warnings) =
+        imported.map_or_else(|| Document::new(json).map(|document| (document, Vec::new())), Ok)?;
+    Ok(Opened { document, format, warnings })
+}

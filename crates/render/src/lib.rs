@@ -1,1 +1,91 @@
-//! x
+//! From a scene to a file: stills, sheets of stills, and video.
+
+mod pipeline;
+mod segments;
+mod sheet;
+mod supply;
+mod video;
+
+use std::{collections::HashMap, path::PathBuf};
+
+use document::Time;
+use frame::{ContentId, Picture};
+use media::{Cache, Decoders, Ffmpeg};
+use paint::{Painter, Textures};
+use scene::Scene;
+pub use sheet::{Cell, Grid};
+pub use video::{Monitor, Report, Video};
+
+/// Why a render stopped.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// One of the document's files cannot be read.
+    #[error("{src}: {error}")]
+    Source {
+        /// What the document calls it.
+        src: String,
+        /// What is wrong.
+        error: media::Error,
+    },
+    /// Encoding or writing failed.
+    #[error(transparent)]
+    Media(#[from] media::Error),
+    /// It was told to.
+    #[error("the render was cancelled")]
+    Cancelled,
+}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::Media(error.into())
+    }
+}
+
+/// A result with this crate's [`Error`].
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Where the bytes of each pinned file are.
+pub type Files = HashMap<ContentId, PathBuf>;
+
+/// A scene with its files.
+#[derive(Debug)]
+pub struct Production {
+    /// What to show.
+    pub scene: Scene,
+    /// A path for each of the scene's pins.
+    pub files: Files,
+}
+
+/// What renders share: the encoder, the cache of segments, and the pictures that were decoded last.
+#[derive(Default)]
+pub struct Renderer {
+    ffmpeg: Ffmpeg,
+    cache: Cache,
+    stills: supply::Stills,
+}
+
+impl Renderer {
+    /// A renderer that has decoded nothing yet.
+    pub fn new(ffmpeg: Ffmpeg, cache: Cache) -> Self {
+        Self { ffmpeg, cache, stills: supply::Stills::default() }
+    }
+
+    /// Its ffmpeg.
+    pub fn ffmpeg(&self) -> &Ffmpeg {
+        &self.ffmpeg
+    }
+
+    /// Its cache.
+    pub fn cache(&self) -> &Cache {
+        &self.cache
+    }
+
+    /// What is seen at a time, drawn at a size.
+    pub fn still(&self, production: &Production, time: Time, size: (u32, u32)) -> Result<Picture> {
+        let frame = production.scene.frame(time, size);
+        let footage = production.footage(&frame, &mut Decoders::new(&self.ffmpeg))?;
+        let mut painter = Painter::default();
+        painter.paint(&frame, &self.stills.textures(production, &frame, &footage, &Textures::new())?);
+        Ok(painter.into_picture())
+    }
+}
