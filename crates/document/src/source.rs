@@ -92,6 +92,21 @@ impl Document {
         }
     }
 
+    /// Replaces each `src` for which `change` has another.
+    pub fn change_sources(&mut self, change: &dyn Fn(&str) -> Option<String>) {
+        fn visit(json: &mut Json, change: &dyn Fn(&str) -> Option<String>) {
+            if let Some(new) = json["src"].as_str().and_then(change) {
+                json["src"] = new.into();
+            }
+            match json {
+                Json::Array(items) => items.iter_mut().for_each(|item| visit(item, change)),
+                Json::Object(object) => object.values_mut().for_each(|value| visit(value, change)),
+                _ => {}
+            }
+        }
+        visit(&mut self.0, change);
+    }
+
     pub(crate) fn repeated_ids(&self) -> Vec<Diagnostic> {
         let mut first = HashMap::new();
         let repeats = self.elements().into_iter().filter_map(|(path, element)| {

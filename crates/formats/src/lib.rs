@@ -46,6 +46,11 @@ fn unsupported<T>(what: &str) -> Result<T> {
 
 /// Reads a file's bytes.
 pub fn from_bytes(bytes: &[u8]) -> Result<Opened> {
+    from_json(parse(bytes)?)
+}
+
+/// The JSON in some bytes.
+pub fn parse(bytes: &[u8]) -> Result<Json> {
     if bytes.len() as u64 > limits::BYTES {
         return refuse("limit", format!("the document is larger than the limit of {} MiB", limits::BYTES >> 20));
     }
@@ -62,7 +67,7 @@ pub fn from_bytes(bytes: &[u8]) -> Result<Opened> {
             let line = text.split(['\u{fffd}', '\0']).next().unwrap_or_default().matches('\n').count() + 1;
             refuse("bad-json", format!("line {line} is not UTF-8; save the file as UTF-8"))
         }
-        _ => serde_json::from_str(&text).map_or_else(|error| refuse("bad-json", explain(&error, &text)), from_json),
+        _ => serde_json::from_str(&text).or_else(|error| refuse("bad-json", explain(&error, &text))),
     }
 }
 

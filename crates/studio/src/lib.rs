@@ -1,1 +1,54 @@
-//! x
+//! Each operation once, typed in and out. The command line and the MCP server are thin adapters over this.
+
+mod changes;
+mod doctor;
+mod error;
+mod focus;
+pub mod manual;
+mod outline;
+mod output;
+mod preview;
+mod resolve;
+mod settings;
+pub mod tools;
+mod worker;
+
+use std::sync::OnceLock;
+
+pub use doctor::Check;
+pub use error::{Error, Kind, Result};
+pub use media::Quality;
+use media::{Cache, Ffmpeg};
+pub use output::{Format, Output, Written, write_file};
+pub use preview::Filmstrip;
+pub use render::Monitor;
+use render::Renderer;
+pub use resolve::{Compiled, Draft, parse_size};
+pub use settings::Settings;
+use store::Store;
+
+/// One user's studio. Its calls block, and may come from several threads at once.
+pub struct Studio {
+    settings: Settings,
+    renderer: Renderer,
+    store: OnceLock<Store>,
+}
+
+impl Studio {
+    /// A studio. Nothing is opened or made until it is needed.
+    pub fn new(settings: Settings) -> Self {
+        let cache =
+            if settings.no_cache { Cache::default() } else { Cache::new(settings.cache_folder(), settings::build()) };
+        let renderer = Renderer::new(settings.ffmpeg.clone().map(Ffmpeg::new).unwrap_or_default(), cache);
+        Self { settings, renderer, store: OnceLock::new() }
+    }
+
+    fn store(&self) -> Result<&Store> {
+        if let Some(store) = self.store.get() {
+            return Ok(store);
+        }
+        let folder = self.settings.data_folder();
+        let store = Store::open(&folder).map_err(|error| Error::from(error).about(&folder))?;
+        Ok(self.store.get_or_init(|| store))
+    }
+}

@@ -74,16 +74,15 @@ impl Document {
     }
 
     fn numbered(&self, stem: &str, number: usize) -> Result<Selection, String> {
-        let nodes = read(self, &Inputs::default()).0.nodes;
+        let composition = read(self, &Inputs::default()).0;
+        let nodes = &composition.nodes;
         let copies = nodes.iter().filter(|node| node.copy.is_some() && node.identity.id.as_deref() == Some(stem));
         let mut candidates: Vec<&Node> = copies.collect();
         if stem == "scene" {
-            let depth = |node: &Node| std::iter::successors(node.container, |index| nodes[*index].container).count();
-            let sequences = nodes.iter().filter(|node| matches!(node.content, Content::Sequence(_)));
-            let outermost = sequences
-                .min_by_key(|node| depth(node))
-                .ok_or("`scene:` counts the children of a sequence, and the document has none")?;
-            candidates = outermost.children.iter().map(|child| &nodes[*child]).collect();
+            candidates = composition.scenes().into_iter().map(|child| &nodes[child]).collect();
+            if candidates.is_empty() {
+                return Err("`scene:` counts the children of a sequence, and the document has none".into());
+            }
         }
         candidates.retain(|node| !matches!(node.content, Content::LeftOut));
         match number.checked_sub(1).and_then(|index| candidates.get(index)) {

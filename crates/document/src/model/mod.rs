@@ -47,6 +47,14 @@ impl Composition {
         Size::new(self.width.into(), self.height.into())
     }
 
+    /// The children of the outermost sequence, less those that are left out.
+    pub fn scenes(&self) -> Vec<usize> {
+        let depth = |node: &&Node| std::iter::successors(node.container, |index| self.nodes[*index].container).count();
+        let outermost = self.nodes.iter().filter(|node| matches!(node.content, Content::Sequence(_))).min_by_key(depth);
+        let children = outermost.into_iter().flat_map(|sequence| sequence.children.iter().copied());
+        children.filter(|child| !matches!(self.nodes[*child].content, Content::LeftOut)).collect()
+    }
+
     /// Every file that it needs, in order, with the JSON path and the element that name it.
     pub fn sources(&self) -> impl Iterator<Item = (&str, String, Option<&str>)> {
         let fonts =

@@ -1,0 +1,65 @@
+//! A guess at a picture's subject: the place that is sharp, and unlike the edges of the picture in colour.
+//! It knows nothing of faces or objects.
+
+use frame::Picture;
+
+/// The picture is judged in this many cells each way.
+const CELLS: usize = 24;
+
+#[derive(Clone, Copy, Default)]
+struct Cell {
+    /// Brightness and two opponent colours.
+    color: [f64; 3],
+    detail: f64,
+}
+
+fn distance(a: [f64; 3], b: [f64; 3]) -> f64 {
+    (0..3).map(|axis| (a[axis] - b[axis]).powi(2)).sum::<f64>().sqrt()
+}
+
+fn cells(picture: &Picture) -> Vec<Cell> {
+    let color = |x: u32, y: u32| {
+        let [r, g, b, _] = picture.pixel(x.min(picture.width - 1), y.min(picture.height - 1)).map(f64::from);
+        [(r + g + b) / 4.0, r - g, (r + g) / 4.0 - b / 2.0]
+    };
+    let span = |cell: usize, side: u32| {
+        let start = cell as u32 * side / CELLS as u32;
+        start..((cell as u32 + 1) * side / CELLS as u32).max(start + 1)
+    };
+    let cell = |index: usize| {
+        let (columns, rows) = (span(index % CELLS, picture.width), span(index / CELLS, picture.height));
+        let (mut cell, count) = (Cell::default(), (columns.len() * rows.len()) as f64);
+        for (x, y) in rows.flat_map(|y| columns.clone().map(move |x| (x, y))) {
+            let here = color(x, y);
+            cell.color = std::array::from_fn(|axis| cell.color[axis] + here[axis] / count);
+            cell.detail += (distance(here, color(x + 1, y)) + distance(here, color(x, y + 1))) / count;
+        }
+        cell
+    };
+    (0..CELLS * CELLS).map(cell).collect()
+}
+
+/// The likely subject, as shares of the width and the height.
+pub(crate) fn focus(picture: &Picture) -> [f64; 2] {
+    let cells = cells(picture);
+    let place = |index: usize| [index % CELLS, index / CELLS].map(|cell| (cell as f64 + 0.5) / CELLS as f64);
+    let apart = |a: [f64; 2], b: [f64; 2]| (a[0] - b[0]).hypot(a[1] - b[1]);
+    let is_edge = |index: usize| [index % CELLS, index / CELLS].iter().any(|cell| [0, CELLS - 1].contains(cell));
+    let edge: Vec<_> = (0..cells.len()).filter(|index| is_edge(*index)).map(|index| cells[index].color).collect();
+    let interest = |(index, cell): (usize, &Cell)| {
+        // Not the very nearest, so that a subject may touch the edge.
+        let mut distances: Vec<_> = edge.iter().map(|color| distance(*color, cell.color)).collect();
+        let unlike = *distances.select_nth_unstable_by(edge.len() / 6, f64::total_cmp).1;
+        (unlike + 4.0) * (cell.detail + 2.0) * (1.0 - 0.7 * apart(place(index), [0.5, 0.5]))
+    };
+    let interest: Vec<_> = cells.iter().enumerate().map(interest).collect();
+    let weights = |center: [f64; 2]| {
+        interest.iter().enumerate().map(move |(index, value)| {
+            (place(index), value * value * (-(apart(place(index), center) / 0.16).powi(2)).exp())
+        })
+    };
+    let total = |center: [f64; 2]| weights(center).map(|(_, weight)| weight).sum::<f64>();
+    let best = (0..cells.len()).map(|index| (total(place(index)), place(index))).max_by(|a, b| a.0.total_cmp(&b.0));
+    let (total, best) = best.unwrap_or_default();
+    [0, 1].map(|axis| weights(best).map(|(at, weight)| at[axis] * weight).sum::<f64>() / total)
+}

@@ -1,0 +1,102 @@
+//! The manual that is built in: the written pages of `docs/`, and the reference, which comes from the format's own types.
+
+mod reference;
+
+use document::icons;
+pub use reference::reference;
+
+const WRITTEN: [(&str, &str); 6] = [
+    ("guide", include_str!("../../../../docs/guide.md")),
+    ("layout", include_str!("../../../../docs/layout.md")),
+    ("timing", include_str!("../../../../docs/timing.md")),
+    ("data", include_str!("../../../../docs/data.md")),
+    ("media", include_str!("../../../../docs/media.md")),
+    ("editing", include_str!("../../../../docs/editing.md")),
+];
+
+const EXAMPLES: [(&str, &str); 3] = [
+    ("launch", include_str!("../../../../examples/launch.json")),
+    ("reel", include_str!("../../../../examples/reel.json")),
+    ("listing", include_str!("../../../../examples/listing.json")),
+];
+
+/// The name of each page.
+pub fn topics() -> Vec<&'static str> {
+    WRITTEN
+        .iter()
+        .map(|(name, _)| *name)
+        .chain(reference::PAGES.iter().map(|(name, _)| *name))
+        .chain(["examples"])
+        .collect()
+}
+
+/// One page, as Markdown.
+pub fn page(topic: &str) -> Option<String> {
+    let written = WRITTEN.iter().find(|(name, _)| *name == topic).map(|(_, text)| (*text).into());
+    let examples = || EXAMPLES.map(|(name, json)| format!("## {name}\n\n```json\n{json}```\n")).join("\n");
+    written
+        .or_else(|| reference::PAGES.iter().find(|(name, _)| *name == topic).map(|(_, page)| page()))
+        .or_else(|| (topic == "examples").then(examples))
+}
+
+/// All that the reference has under a name, or else what a search finds.
+pub fn lookup(name: &str) -> String {
+    let name = name.trim().trim_start_matches("icon:");
+    let entries = reference::entries();
+    let found = entries.iter().filter(|entry| entry.name.eq_ignore_ascii_case(name)).map(|entry| entry.text.clone());
+    let found: Vec<_> = reference::element(name).into_iter().chain(found).collect();
+    if found.is_empty() { page(name).unwrap_or_else(|| search(name)) } else { found.join("\n") }
+}
+
+/// The sections, entries and icons that best match some words.
+pub fn search(query: &str) -> String {
+    let query = query.to_lowercase();
+    let words = query.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| word.len() > 1);
+    let (about_icons, words): (Vec<_>, Vec<_>) = words.partition(|word| ["icon", "icons"].contains(word));
+    let found = icons::search(&words.join(" "));
+    let icons = found.iter().take(24).copied().collect::<Vec<_>>().join(", ");
+    let icons = (!icons.is_empty())
+        .then(|| format!("## Icons\n\nUse one as `{{\"type\": \"image\", \"src\": \"icon:{}\"}}`: {icons}", found[0]));
+    if let Some(icons) = icons.as_ref().filter(|_| !about_icons.is_empty()) {
+        return icons.clone();
+    }
+    let words: Vec<_> = words
+        .into_iter()
+        .chain(about_icons)
+        .map(|word| word.strip_suffix('s').filter(|stem| stem.len() > 2).unwrap_or(word))
+        .collect();
+    let sections = WRITTEN.iter().flat_map(|(topic, text)| {
+        text.split("\n## ").skip(1).map(move |section| format!("## {topic}: {}", section.trim()))
+    });
+    let entries = reference::entries().into_iter().map(|entry| entry.text);
+    let parts = [
+        Some(best(sections.collect(), &words, 2).join("\n\n")),
+        Some(best(entries.collect(), &words, 8).join("\n")),
+        icons,
+    ];
+    let parts: Vec<_> = parts.into_iter().flatten().filter(|part| !part.is_empty()).collect();
+    if parts.is_empty() {
+        format!("Nothing matches. The topics are {}.", topics().join(", "))
+    } else {
+        parts.join("\n\n")
+    }
+}
+
+/// The texts that have most of the rarest words. A word at the start, in a title or a name, counts double.
+fn best(texts: Vec<String>, words: &[&str], count: usize) -> Vec<String> {
+    let lower: Vec<_> = texts.iter().map(|text| text.to_lowercase()).collect();
+    let rarity: Vec<_> = words
+        .iter()
+        .map(|word| (lower.len() as f64 / lower.iter().filter(|text| text.contains(word)).count().max(1) as f64).ln())
+        .collect();
+    let score = |text: &String| {
+        words
+            .iter()
+            .zip(&rarity)
+            .filter_map(|(word, rarity)| Some(rarity * if text.find(word)? < 32 { 2.0 } else { 1.0 }))
+            .sum::<f64>()
+    };
+    let mut scored: Vec<_> = lower.iter().map(score).zip(texts).filter(|(score, _)| *score > 0.0).collect();
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    scored.into_iter().take(count).map(|(_, text)| text).collect()
+}

@@ -1,0 +1,209 @@
+//! Asking for renders.
+
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
+
+use media::Quality;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use store::{Asset, Status};
+
+use super::{
+    Call, Caller, Effect, Reply, assets,
+    subject::{Subject, Variation},
+};
+use crate::{
+    Draft, Error, Format, Kind, Output, Result, Studio,
+    output::{beside, numbered},
+    settings::absolute,
+    worker::Job,
+};
+
+const MOST_VARIANTS: usize = 100;
+
+/// Renders a document to a file on this machine, and returns each asset's id, status and path. It waits up to
+/// `wait_seconds`; a longer render goes on by itself, and `get_assets` waits for it. Scenes that have not changed since an
+/// earlier render are reused.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Render {
+    #[serde(flatten)]
+    subject: Subject,
+    /// Default: that of `output`, or mp4.
+    #[schemars(extend("enum" = ["mp4", "png", "jpg", "jpeg"]))]
+    format: Option<String>,
+    /// A file, or a folder for it, from the document's base folder. Default: Reelwright in the user's videos folder.
+    output: Option<String>,
+    /// Replaces a file that is at `output` already. Set it only if the user wants that.
+    #[serde(default)]
+    overwrite: bool,
+    /// For a still, its time in seconds.
+    time: Option<f64>,
+    /// Scales the result to this width. The layout stays.
+    width: Option<u32>,
+    #[serde(flatten)]
+    variation: Variation,
+    /// Several renders in one call, each with its own variables, size, platform or output.
+    #[serde(default)]
+    variants: Vec<Variant>,
+    /// x264's rate factor, 1 to 51. Default 23; 18 is finer and larger.
+    crf: Option<u8>,
+    /// x264's preset. Default veryfast.
+    #[schemars(extend("enum" = Quality::PRESETS))]
+    preset: Option<String>,
+    /// Default 45.
+    wait_seconds: Option<f64>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+struct Variant {
+    #[serde(flatten)]
+    variation: Variation,
+    /// Its own file.
+    output: Option<String>,
+}
+
+impl Call for Render {
+    const NAME: &str = "render";
+    const TITLE: &str = "Render";
+    const EFFECT: Effect = Effect::Adds;
+
+    fn run(mut self, studio: &Studio, caller: &dyn Caller) -> Result<Reply> {
+        if self.variants.len() > MOST_VARIANTS {
+            return Err(Error::arguments(format!("one call takes at most {MOST_VARIANTS} variants")));
+        }
+        let ((draft, revision), store) = (self.subject.open(studio)?, studio.store()?);
+        let several = self.variants.len() > 1;
+        self.variants.resize_with(self.variants.len().max(1), Variant::default);
+        let stem = revision.as_ref().map(|revision| revision.document_id.as_str()).filter(|id| !id.starts_with("doc_"));
+        let stem = stem.or(draft.document.json()["name"].as_str()).unwrap_or("render");
+        let mut places = Places {
+            overwrite: self.overwrite,
+            taken: store.open_assets()?.into_iter().map(|asset| asset.path.into()).collect(),
+        };
+        let (mut jobs, mut findings) = (Vec::new(), Vec::new());
+        for (index, variant) in self.variants.into_iter().enumerate() {
+            let mut prepare = || {
+                let asked = variant.output.as_ref().or(self.output.as_ref());
+                let place = asked.map(|path| {
+                    (absolute(Path::new(path), draft.base.as_deref().unwrap_or(Path::new("."))), path.ends_with('/'))
+                });
+                let (folder, file) = match place {
+                    Some((path, slashed)) if !slashed && !path.is_dir() && path.extension().is_some() => {
+                        (PathBuf::new(), Some(path))
+                    }
+                    other => (other.map_or_else(|| studio.settings.output_folder(), |(folder, _)| folder), None),
+                };
+                let format = match (
+                    self.format.as_deref().map(Format::named).transpose()?,
+                    file.as_deref().map(Format::of).transpose()?,
+                ) {
+                    (Some(named), Some(implied)) if named != implied => {
+                        return Err(Error::arguments("`format` and the extension of `output` differ"));
+                    }
+                    (named, implied) => {
+                        named.or(implied).unwrap_or(if self.time.is_some() { Format::Png } else { Format::Mp4 })
+                    }
+                };
+                let usual = Quality::default();
+                let quality =
+                    Quality { crf: self.crf.unwrap_or(usual.crf), preset: self.preset.clone().unwrap_or(usual.preset) };
+                let (output, inputs) = (
+                    Output { format, time: self.time, width: self.width, quality },
+                    variant.variation.clone().over(&self.variation).inputs()?,
+                );
+                let compiled = studio.compile(&draft, &inputs);
+                let plan = output.plan(&compiled)?;
+                let path = match &file {
+                    Some(file) if several && variant.output.is_none() => places.claim(&suffixed(file, index + 1))?,
+                    Some(file) => places.claim(file)?,
+                    None => places.choose(&folder.join(format!(
+                        "{}-{}x{}.{}",
+                        file_name(stem),
+                        plan.width,
+                        plan.height,
+                        format.extension()
+                    )))?,
+                };
+                compiled.spare(&path)?;
+                let pinned = Draft { base: None, pinned: studio.pin(&compiled)?, ..draft.clone() };
+                let job = Job { draft: pinned, inputs, output, overwrite: self.overwrite && file.is_some() };
+                let asset = Asset {
+                    id: store::new_id("asset"),
+                    document_id: revision.as_ref().map(|revision| revision.document_id.clone()),
+                    revision: revision.as_ref().map(|revision| revision.number),
+                    about: serde_json::to_string(&plan)?,
+                    path: path.to_string_lossy().into(),
+                    status: Status::Queued,
+                    progress: 0.0,
+                    attempts: 0,
+                    content: None,
+                    error: None,
+                    created_at: store::now(),
+                };
+                let new: Vec<_> = compiled.findings.into_iter().filter(|finding| !findings.contains(finding)).collect();
+                findings.extend(new);
+                Ok((asset, serde_json::to_string(&job)?))
+            };
+            jobs.push(prepare().map_err(|error| {
+                if several { Error { hint: format!("variants[{index}]: {error}"), ..error } } else { error }
+            })?);
+        }
+        store.submit(&jobs)?;
+        let ids: Vec<_> = jobs.into_iter().map(|(asset, _)| asset.id).collect();
+        let assets = studio.wait(&ids, self.wait_seconds, caller)?;
+        let mut reply =
+            Reply { failed: assets.iter().any(|asset| asset.status == Status::Failed), ..assets::describe(&assets)? };
+        reply.json.extend((!findings.is_empty()).then(|| ("findings".into(), serde_json::json!(findings))));
+        Ok(reply)
+    }
+}
+
+/// The paths that renders may go to.
+struct Places {
+    overwrite: bool,
+    /// Those of renders that have no file yet.
+    taken: HashSet<PathBuf>,
+}
+
+impl Places {
+    /// A path that the caller asked for.
+    fn claim(&mut self, path: &Path) -> Result<PathBuf> {
+        if path.symlink_metadata().is_ok() && !self.overwrite {
+            return Err(Error::new(
+                Kind::Exists,
+                "there is a file here already; choose another `output`, or set `overwrite`",
+            )
+            .about(path));
+        }
+        if !self.taken.insert(path.into()) {
+            return Err(Error::new(Kind::Exists, "another render is on its way to this file; choose another `output`")
+                .about(path));
+        }
+        beside(path).map(|_| path.into())
+    }
+
+    /// The first free path like `path`.
+    fn choose(&mut self, path: &Path) -> Result<PathBuf> {
+        self.claim(
+            &numbered(path)
+                .find(|path| path.symlink_metadata().is_err() && !self.taken.contains(path))
+                .unwrap_or_default(),
+        )
+    }
+}
+
+fn suffixed(path: &Path, number: usize) -> PathBuf {
+    path.with_file_name(format!(
+        "{}-{number}.{}",
+        path.file_stem().unwrap_or_default().display(),
+        path.extension().unwrap_or_default().display()
+    ))
+}
+
+/// The words of a name, fit for any file system.
+fn file_name(name: &str) -> String {
+    let words: Vec<_> = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    if words.is_empty() { "render".into() } else { words.join("-").chars().take(50).collect() }
+}
