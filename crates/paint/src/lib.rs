@@ -4,6 +4,7 @@
 //! sprites that are kept for as long as frames go on using them.
 
 mod blur;
+mod dashes;
 mod kernels;
 mod mix;
 mod resample;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use frame::{Blend, Brush, Effect, Geometry, Kind, Op, Style};
-use kurbo::{Affine, Shape};
+use kurbo::{Affine, Shape, Stroke};
 use peniko::{Color, Fill, ImageAlphaType, ImageQuality, ImageSampler};
 use vello_cpu::{
     Glyph, Image, ImageSource, PixelMetadata, Pixmap, PixmapMut, RasterizerSettings, RenderContext, ResetOptions,
@@ -12,6 +12,7 @@ use vello_cpu::{
 
 use crate::{
     BAND, Texture, Textures,
+    dashes::dashed,
     sheet::{Area, Sheet, View},
 };
 
@@ -126,6 +127,13 @@ impl Rasteriser {
         let context = &mut self.context;
         match style {
             Style::Fill(rule) => context.set_fill_rule(*rule),
+            Style::Stroke(stroke)
+                if !stroke.dash_pattern.is_empty()
+                    && let Geometry::Path(outline) = geometry =>
+            {
+                context.set_stroke(Stroke { dash_pattern: Default::default(), ..(**stroke).clone() });
+                return context.stroke_path(&dashed(outline.path(), stroke));
+            }
             Style::Stroke(stroke) => context.set_stroke((**stroke).clone()),
         }
         match (geometry, style) {

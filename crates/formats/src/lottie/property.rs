@@ -124,8 +124,9 @@ fn step(key: &Json, is_pair: bool) -> Object {
     if float(&key["h"]) == 1.0 || key["h"] == true {
         return object([("easing", "hold".into())]);
     }
-    let easing = |axis: usize| {
-        let part = |handle: &str, name: &str| float(key[handle][name].get(axis).unwrap_or(&key[handle][name]));
+    // A file may give each axis its own curve, but Skottie and ThorVG both play the first for all.
+    let easing = {
+        let part = |handle: &str, name: &str| float(&key[handle][name]);
         let curve = [part("o", "x").clamp(0.0, 1.0), part("o", "y"), part("i", "x").clamp(0.0, 1.0), part("i", "y")];
         if key["o"].is_null() || (curve[0], curve[2]) == (curve[1], curve[3]) {
             "linear".into()
@@ -135,8 +136,7 @@ fn step(key: &Json, is_pair: bool) -> Object {
     };
     let bends = is_pair && [&key["to"], &key["ti"]].into_iter().any(|handle| vector(handle) != Vec2::ZERO);
     object([
-        ("easing", unless(easing(0), &"linear".into())),
-        ("easing_y", if is_pair { unless(easing(1), &easing(0)) } else { Json::Null }),
+        ("easing", unless(easing, &"linear".into())),
         ("handle_out", bends.then(|| pair(vector(&key["to"]), PLACES)).into()),
         ("handle_in", bends.then(|| pair(vector(&key["ti"]), PLACES)).into()),
     ])

@@ -30,7 +30,12 @@ pub(super) fn boxed(mut content: Vec<Op>, located: &Located<'_>) -> Vec<Op> {
     if located.text.is_none()
         && let Some((stroke, brush)) = brush::stroke(&node.stroke, subject, rect, None)
     {
-        content.extend(Op::vector(geometry(), transform, Style::Stroke(Arc::new(stroke)), brush));
+        content.extend(Op::vector(
+            paths::rect(rect, radii.unwrap_or_default()).into(),
+            transform,
+            Style::Stroke(Arc::new(stroke)),
+            brush,
+        ));
     }
     content
 }
