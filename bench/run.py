@@ -82,7 +82,7 @@ def tools(scratch: Path) -> dict[str, float]:
     command: Command = [PROGRAM, "mcp", "--data-dir", scratch / "studio"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
 
-        def call(name: str, **arguments: Any) -> None:
+        def call(name: str, /, **arguments: Any) -> None:
             assert server.stdin and server.stdout
             meta = {"protocolVersion": "2026-07-28", "clientCapabilities": {}}
             meta = {f"io.modelcontextprotocol/{key}": value for key, value in meta.items()}

@@ -25,7 +25,9 @@ def render(work: str, out: str) -> None:
         return
     width, height, frames = VIDEOS[work]
     encoder = {"crf": 23, "preset": "veryfast", "hw_accel": "disabled"}
-    rust_motion.render_script(here / f"{work}.rhai", out, width=width, height=height, duration=frames, **encoder, **shared)
+    rust_motion.render_script(
+        here / f"{work}.rhai", out, width=width, height=height, duration=frames, **encoder, **shared
+    )
 
 
 if __name__ == "__main__":
