@@ -58,9 +58,14 @@ impl Frame {
 
     /// The pictures that painting needs, each once.
     pub fn sources(&self) -> Vec<Source> {
-        let mut sources = Vec::new();
-        self.ops.iter().for_each(|op| op.collect_sources(&mut sources));
-        sources
+        self.crops().into_iter().map(|(source, _)| source).collect()
+    }
+
+    /// The same, each with a box around the parts of it that are shown.
+    pub fn crops(&self) -> Vec<(Source, Rect)> {
+        let mut crops = Vec::new();
+        self.ops.iter().for_each(|op| op.collect_crops(&mut crops));
+        crops
     }
 
     /// The bands of rows that may differ from `before`, top to bottom. They start and end at multiples of `step`.

@@ -223,14 +223,17 @@ impl Op {
             }
     }
 
-    pub(crate) fn collect_sources(&self, sources: &mut Vec<Source>) {
+    pub(crate) fn collect_crops(&self, crops: &mut Vec<(Source, Rect)>) {
         match &self.kind {
-            Kind::Image { source, .. } if !sources.contains(source) => sources.push(*source),
+            Kind::Image { source, crop, .. } => match crops.iter_mut().find(|(known, _)| known == source) {
+                Some((_, known)) => *known = known.union(*crop),
+                None => crops.push((*source, *crop)),
+            },
             Kind::Group { ops, effect } => {
                 let matte = if let Effect::Matte { ops, .. } = effect { &ops[..] } else { &[] };
-                ops.iter().chain(matte).for_each(|op| op.collect_sources(sources));
+                ops.iter().chain(matte).for_each(|op| op.collect_crops(crops));
             }
-            _ => {}
+            Kind::Vector { .. } => {}
         }
     }
 }

@@ -97,8 +97,8 @@ impl Ffmpeg {
     ) -> std::result::Result<(), E> {
         let mut command = self.command();
         command.args(["-f", "f32le", "-ar", &SAMPLE_RATE.to_string(), "-ac", "2", "-probesize", "32", "-i", "pipe:0"]);
-        // ffmpeg's manual rates `fast` as the better coder at this bit rate, as well as the quicker.
-        command.args(["-c:a", "aac", "-b:a", "192k", "-aac_coder", "fast", "-f", "mp4"]).arg(local(path));
+        // The `fast` coder is twice as quick, but it audibly distorts steady tones.
+        command.args(["-c:a", "aac", "-b:a", "192k", "-aac_coder", "twoloop", "-f", "mp4"]).arg(local(path));
         let mut process = Process::start(&mut command, Pipe::In)?;
         while let samples @ [_, ..] = &next()?[..] {
             process.write(&samples.as_flattened().iter().flat_map(|level| level.to_le_bytes()).collect::<Vec<_>>())?;

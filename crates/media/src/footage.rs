@@ -1,9 +1,14 @@
 //! Frames of footage, from a pool of decoders that each run forwards.
 
-use std::{collections::VecDeque, path::Path, sync::Arc};
+use std::{
+    collections::{HashMap, VecDeque},
+    path::Path,
+    sync::Arc,
+};
 
 use document::{Matrix, Time, Visual};
-use frame::{ContentId, Picture};
+use frame::{ContentId, Frame, Picture};
+use kurbo::Rect;
 
 use crate::{
     Error, Ffmpeg, Planes, Result,
@@ -15,6 +20,8 @@ use crate::{
 const REACH: u32 = 45;
 /// The bytes that a decoder holds while its clip plays backwards.
 const WINDOW: usize = 128 << 20;
+/// Scaling reads up to about this many pixels past the edge of a crop.
+const MARGIN: u32 = 16;
 /// A decoder that has been of no use for this many output frames is stopped.
 const IDLE: u32 = 10;
 /// Reference white is 203 nits (ITU-R BT.2408). What is brighter is rolled off, and the rest is left as it is.
@@ -24,8 +31,8 @@ const TONE_MAP: &str = ",zscale=t=linear:npl=203,format=gbrpf32le,zscale=p=bt709
 #[derive(Debug, Clone)]
 pub struct RawFrame {
     bytes: Arc<Vec<u8>>,
-    width: u32,
-    height: u32,
+    /// The part of the frame that it is: left, top, width and height.
+    pub part: [u32; 4],
     /// For planes of 4:2:0. Without it the bytes are RGBA.
     matrix: Option<Matrix>,
 }
@@ -33,12 +40,34 @@ pub struct RawFrame {
 impl RawFrame {
     /// Its pixels.
     pub fn picture(&self) -> Picture {
+        let [_, _, width, height] = self.part;
         if let Some(matrix) = self.matrix {
-            return ycbcr::to_picture(&self.bytes, self.width, self.height, matrix);
+            return ycbcr::to_picture(&self.bytes, width, height, matrix);
         }
-        let mut picture = Picture { width: self.width, height: self.height, data: self.bytes.to_vec() };
+        let mut picture = Picture { width, height, data: self.bytes.to_vec() };
         picture::premultiply(&mut picture);
         picture
+    }
+}
+
+/// The part of each clip that some frames show. The rest is left in ffmpeg, which saves moving and converting it.
+#[derive(Debug, Default)]
+pub struct Shown(HashMap<ContentId, Rect>);
+
+impl Shown {
+    /// Takes in a frame's footage.
+    pub fn add(&mut self, frame: &Frame) {
+        for (source, crop) in frame.crops().into_iter().filter(|(source, _)| source.frame.is_some()) {
+            self.0.entry(source.content).and_modify(|known| *known = known.union(crop)).or_insert(crop);
+        }
+    }
+
+    /// Left, top, width and height, on a grid, so that smaller copies of the part line up with those of the whole.
+    fn part(&self, content: ContentId, visual: &Visual) -> [u32; 4] {
+        let crop = self.0[&content].inflate(MARGIN.into(), MARGIN.into());
+        let [left, top] = [crop.x0, crop.y0].map(|edge| edge as u32 / MARGIN * MARGIN);
+        let end = |edge: f64, side: u32| (edge as u32).next_multiple_of(MARGIN).min(side);
+        [left, top, end(crop.x1, visual.width) - left, end(crop.y1, visual.height) - top]
     }
 }
 
@@ -56,18 +85,19 @@ struct Decoder {
 /// The decoders of one render.
 pub struct Decoders<'a> {
     ffmpeg: &'a Ffmpeg,
+    shown: Shown,
     running: Vec<Decoder>,
 }
 
 impl<'a> Decoders<'a> {
-    /// A pool with none running.
-    pub fn new(ffmpeg: &'a Ffmpeg) -> Self {
-        Self { ffmpeg, running: Vec::new() }
+    /// A pool with none running, for the frames that `shown` has taken in.
+    pub fn new(ffmpeg: &'a Ffmpeg, shown: Shown) -> Self {
+        Self { ffmpeg, shown, running: Vec::new() }
     }
 
     /// One frame of a file, by its number.
     pub fn frame(&mut self, content: ContentId, path: &Path, visual: &Visual, frame: u32) -> Result<RawFrame> {
-        let (width, height) = (visual.width, visual.height);
+        let part @ [_, _, width, height] = self.shown.part(content, visual);
         let length =
             if visual.subsampled { Planes::length(width, height) } else { width as usize * height as usize * 4 };
         let (keyframe, _) = keyframe_before(visual, frame).unwrap_or_default();
@@ -83,7 +113,7 @@ impl<'a> Decoders<'a> {
                     own().any(|(_, decoder)| decoder.idle > 0 && (frame..frame + 8).contains(&decoder.first()));
                 let keeps = if backwards { (WINDOW / length).max(1) } else { 1 };
                 let next = (frame + 1).saturating_sub(keeps as u32);
-                let process = self.start(path, visual, next)?;
+                let process = self.start(path, visual, next, part)?;
                 self.running.push(Decoder { content, process, next, recent: VecDeque::new(), keeps, idle: 0 });
                 self.running.len() - 1
             }
@@ -91,8 +121,7 @@ impl<'a> Decoders<'a> {
         let bytes = self.running[index].frame(frame, length, visual.frames.len() as u32)?;
         Ok(RawFrame {
             bytes,
-            width,
-            height,
+            part,
             matrix: visual.subsampled.then_some(if visual.hdr { Matrix::Bt709 } else { visual.matrix }),
         })
     }
@@ -105,7 +134,7 @@ impl<'a> Decoders<'a> {
         });
     }
 
-    fn start(&self, path: &Path, visual: &Visual, frame: u32) -> Result<Process> {
+    fn start(&self, path: &Path, visual: &Visual, frame: u32, [left, top, wide, tall]: [u32; 4]) -> Result<Process> {
         let mut command = self.ffmpeg.command();
         let skip = match keyframe_before(visual, frame) {
             None => format!("start_frame={frame}"),
@@ -140,7 +169,12 @@ impl<'a> Decoders<'a> {
         };
         let (width, height, tone) = (visual.width, visual.height, if visual.hdr { TONE_MAP } else { "" });
         // Frames are numbered afresh, so that none is dropped or doubled whatever their times.
-        let filters = format!("trim={skip},settb=1/25,setpts=N{tone},scale={width}:{height}:{convert},format={pixels}");
+        let filters = [
+            format!("trim={skip},settb=1/25,setpts=N{tone}"),
+            format!("scale={width}:{height}:{convert},format={pixels}"),
+            format!("crop={wide}:{tall}:{left}:{top}:exact=1"),
+        ]
+        .join(",");
         command.args(["-copyts", "-reinit_filter", "0"]).args(input(path));
         command.args([
             "-map",

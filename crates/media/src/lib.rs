@@ -18,7 +18,7 @@ use std::{io, path::Path};
 pub use cache::Cache;
 pub use encode::{Quality, VideoEncoder, VideoFormat};
 pub use ffmpeg::Ffmpeg;
-pub use footage::{Decoders, RawFrame};
+pub use footage::{Decoders, RawFrame, Shown};
 use frame::ContentId;
 pub use listen::Stretch;
 pub use mix::{Mixer, SAMPLE_RATE, Voice};

@@ -19,8 +19,8 @@ const SHORT: usize = 10 * SECOND;
 const KEPT: usize = 16;
 /// The limiter looks this many samples ahead.
 const BLOCK: usize = 240;
-/// The highest level that it lets through.
-const CEILING: f32 = 0.98;
+/// The highest level that it lets through. From 0.95 up, the AAC encoder would turn whole blocks down in steps.
+const CEILING: f32 = 0.945;
 /// How much of the way back to full level it goes in each block: most of it in a fifth of a second.
 const RELEASE: f32 = 0.05;
 

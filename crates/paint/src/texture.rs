@@ -11,6 +11,7 @@ use crate::{resample, vectors::Pattern};
 pub struct Texture {
     pub(crate) picture: Picture,
     pub(crate) opaque: bool,
+    origin: Vec2,
     half: OnceLock<Box<Texture>>,
     pub(crate) pattern: OnceLock<Pattern>,
 }
@@ -18,16 +19,18 @@ pub struct Texture {
 impl Texture {
     /// `opaque` promises that the picture has no transparency.
     pub fn new(picture: Picture, opaque: bool) -> Self {
-        Self { picture, opaque, half: OnceLock::new(), pattern: OnceLock::new() }
+        Self { picture, opaque, origin: Vec2::ZERO, half: OnceLock::new(), pattern: OnceLock::new() }
     }
 
-    /// The picture.
-    pub fn picture(&self) -> &Picture {
-        &self.picture
+    /// Makes it the part of a larger picture that has its top left at a pixel. Frames must show no other part.
+    #[must_use]
+    pub fn at(self, x: u32, y: u32) -> Self {
+        Self { origin: Vec2::new(x.into(), y.into()), ..self }
     }
 
     /// The smallest copy that `transform` does not enlarge, and the transform from that copy's pixels.
     pub(crate) fn level(&self, transform: Affine) -> (&Self, Affine) {
+        let transform = transform.pre_translate(self.origin);
         let [a, b, c, d, ..] = transform.as_coeffs();
         let Picture { width, height, .. } = self.picture;
         // The rasteriser counts pixels in 16 bits.

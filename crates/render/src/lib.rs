@@ -10,7 +10,7 @@ use std::{collections::HashMap, path::PathBuf};
 
 use document::Time;
 use frame::{ContentId, Picture};
-use media::{Cache, Decoders, Ffmpeg};
+use media::{Cache, Decoders, Ffmpeg, Shown};
 use paint::{Painter, Textures};
 use scene::Scene;
 pub use sheet::{Cell, Grid};
@@ -83,7 +83,9 @@ impl Renderer {
     /// What is seen at a time, drawn at a size.
     pub fn still(&self, production: &Production, time: Time, size: (u32, u32)) -> Result<Picture> {
         let frame = production.scene.frame(time, size);
-        let footage = production.footage(&frame, &mut Decoders::new(&self.ffmpeg))?;
+        let mut shown = Shown::default();
+        shown.add(&frame);
+        let footage = production.footage(&frame, &mut Decoders::new(&self.ffmpeg, shown))?;
         let mut painter = Painter::default();
         painter.paint(&frame, &self.stills.textures(production, &frame, &footage, &Textures::new())?);
         Ok(painter.into_picture())

@@ -7,7 +7,7 @@ use std::{
 };
 
 use frame::Frame;
-use media::{Decoders, Planes};
+use media::{Decoders, Planes, Shown};
 use paint::{Painter, Textures};
 
 use crate::{Production, Renderer, Result, supply::Footage};
@@ -38,6 +38,7 @@ impl Renderer {
         &self,
         production: &Production,
         frames: impl Iterator<Item = Frame> + Send,
+        shown: Shown,
         consume: impl FnOnce(Painted) -> Result<T>,
     ) -> Result<T> {
         let cores = thread::available_parallelism().map_or(1, usize::from);
@@ -50,7 +51,7 @@ impl Renderer {
             };
             let (jobs, painters): (Vec<SyncSender<Job>>, _) = (0..count).map(painter).unzip();
             scope.spawn(move || {
-                let mut decoders = Decoders::new(&self.ffmpeg);
+                let mut decoders = Decoders::new(&self.ffmpeg, shown);
                 // Painters take turns, so their results need no sorting.
                 for (frame, painter) in frames.zip(jobs.iter().cycle()) {
                     let job = production.footage(&frame, &mut decoders).map(|footage| (frame, footage));

@@ -59,7 +59,9 @@ impl Stills {
     ) -> Result<Textures> {
         let (known, new): (Vec<_>, Vec<_>) = frame.sources().into_iter().partition(|source| last.contains_key(source));
         let made = new.into_par_iter().map(|source| match footage.get(&source) {
-            Some(raw) => Ok((source, Arc::new(Texture::new(raw.picture(), source.opaque)))),
+            Some(raw) => {
+                Ok((source, Arc::new(Texture::new(raw.picture(), source.opaque).at(raw.part[0], raw.part[1]))))
+            }
             None => Ok((source, self.get(production, source)?)),
         });
         let mut textures: Textures = made.collect::<Result<_>>()?;

@@ -10,7 +10,8 @@ use std::{
 };
 
 use frame::{Frame, Hash, Hasher};
-use media::{Mixer, Planes, Quality, Stretch, VideoEncoder, VideoFormat, Voice};
+use media::{Mixer, Planes, Quality, Shown, Stretch, VideoEncoder, VideoFormat, Voice};
+use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use crate::{Error, Production, Renderer, Result, pipeline::Painted, segments};
@@ -140,8 +141,12 @@ impl Renderer {
         scratch: &Path,
         monitor: &Monitor,
     ) -> Result<(Vec<Segment>, Report)> {
-        let frames = production.scene.frame_count();
-        let hash = |number| monitor.advance(0).map(|()| video.frame(production, number).hash());
+        let (frames, shown) = (production.scene.frame_count(), Mutex::new(Shown::default()));
+        let hash = |number| {
+            let frame = video.frame(production, number);
+            shown.lock().add(&frame);
+            monitor.advance(0).map(|()| frame.hash())
+        };
         let (encoder, hashes) = rayon::join(
             || if self.cache.is_on() { self.ffmpeg.version() } else { Ok(String::new()) },
             || (0..frames).into_par_iter().map(hash).collect::<Result<Vec<Hash>>>(),
@@ -175,23 +180,28 @@ impl Renderer {
         };
         let new = missing.iter().flat_map(|segment| segment.frames.clone().filter(|frame| is_new(segment, *frame)));
         let report = Report { frames, reused, painted: new.clone().count() as u32 };
-        self.paint_all(production, new.map(|number| video.frame(production, number)), |mut painted: Painted| {
-            let (mut planes, mut finishing) = (Planes::default(), None);
-            for segment in &missing {
-                let mut encoder = self.ffmpeg.encode_video(format, &segment.path)?;
-                for frame in segment.frames.clone() {
-                    if is_new(segment, frame) {
-                        planes = painted.next()?;
+        self.paint_all(
+            production,
+            new.map(|number| video.frame(production, number)),
+            shown.into_inner(),
+            |mut painted: Painted| {
+                let (mut planes, mut finishing) = (Planes::default(), None);
+                for segment in &missing {
+                    let mut encoder = self.ffmpeg.encode_video(format, &segment.path)?;
+                    for frame in segment.frames.clone() {
+                        if is_new(segment, frame) {
+                            planes = painted.next()?;
+                        }
+                        encoder.write(&planes)?;
+                        monitor.advance(1)?;
                     }
-                    encoder.write(&planes)?;
-                    monitor.advance(1)?;
+                    // An encoder empties its queue while the next one starts, so that no core waits.
+                    encoder.close();
+                    finishing.replace((encoder, *segment)).map(|earlier| self.keep(earlier)).transpose()?;
                 }
-                // An encoder empties its queue while the next one starts, so that no core waits.
-                encoder.close();
-                finishing.replace((encoder, *segment)).map(|earlier| self.keep(earlier)).transpose()?;
-            }
-            finishing.map(|last| self.keep(last)).transpose()
-        })?;
+                finishing.map(|last| self.keep(last)).transpose()
+            },
+        )?;
         Ok((segments, report))
     }
 

@@ -3,6 +3,7 @@
 use std::{
     fs::{File, TryLockError},
     sync::Arc,
+    task::{Context, Poll},
     time::Duration,
 };
 
@@ -18,6 +19,17 @@ const POLL: Duration = Duration::from_millis(25);
 #[derive(Debug)]
 pub struct WorkerLock {
     _file: File,
+}
+
+/// Wakes the worker to look for jobs. apalis's own interval does not ask for the next tick after one fires, so a
+/// worker whose fetch ends in that instant sleeps on.
+struct Ticker(tokio::time::Interval);
+
+impl PollStrategy for Ticker {
+    fn poll_drive(&mut self, context: &mut Context<'_>, _: &PollSnapshot) -> Poll<Option<()>> {
+        while self.0.poll_tick(context).is_ready() {}
+        Poll::Pending
+    }
 }
 
 fn refused(error: impl std::fmt::Display) -> Error {
@@ -68,7 +80,7 @@ impl Store {
             Ok::<(), std::io::Error>(())
         };
         self.runtime.block_on(async {
-            let backend = self.storage().poll_with_strategy(Strategy::new().interval(POLL));
+            let backend = self.storage().poll_with_strategy(Ticker(tokio::time::interval(POLL)));
             WorkerBuilder::new(new_id("worker"))
                 .backend(backend)
                 .concurrency(1)

@@ -50,7 +50,7 @@ pub(crate) fn focus(picture: &Picture) -> [f64; 2] {
         // Not the very nearest, so that a subject may touch the edge.
         let mut distances: Vec<_> = edge.iter().map(|color| distance(*color, cell.color)).collect();
         let unlike = *distances.select_nth_unstable_by(edge.len() / 6, f64::total_cmp).1;
-        (unlike + 4.0) * (cell.detail + 2.0) * (1.0 - 0.7 * apart(place(index), [0.5, 0.5]))
+        (unlike + 4.0) * (cell.detail + 2.0).sqrt() * (1.0 - 0.7 * apart(place(index), [0.5, 0.5]))
     };
     let interest: Vec<_> = cells.iter().enumerate().map(interest).collect();
     let weights = |center: [f64; 2]| {
@@ -60,6 +60,9 @@ pub(crate) fn focus(picture: &Picture) -> [f64; 2] {
     };
     let total = |center: [f64; 2]| weights(center).map(|(_, weight)| weight).sum::<f64>();
     let best = (0..cells.len()).map(|index| (total(place(index)), place(index))).max_by(|a, b| a.0.total_cmp(&b.0));
-    let (total, best) = best.unwrap_or_default();
-    [0, 1].map(|axis| weights(best).map(|(at, weight)| at[axis] * weight).sum::<f64>() / total)
+    // From the best cell to the middle of what is around it.
+    let middle = |center: [f64; 2]| {
+        [0, 1].map(|axis| weights(center).map(|(at, weight)| at[axis] * weight).sum::<f64>() / total(center))
+    };
+    (0..4).fold(best.unwrap_or_default().1, |center, _| middle(center))
 }

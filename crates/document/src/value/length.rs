@@ -147,10 +147,10 @@ impl Literal for Sides {
 pub struct Corners(pub [Length; 4]);
 
 impl Corners {
-    /// In pixels. Percentages are of the shorter side, and no radius is more than half of that.
+    /// In pixels. Percentages are of the shorter side. A radius is cut down to fit only once it has been blended.
     pub fn resolve(self, size: Size, font_size: f64) -> RoundedRectRadii {
         let side = size.min_side().max(0.0);
-        let [a, b, c, d] = self.0.map(|radius| radius.resolve(side, font_size).min(side / 2.0).max(0.0));
+        let [a, b, c, d] = self.0.map(|radius| radius.resolve(side, font_size).max(0.0));
         RoundedRectRadii::new(a, b, c, d)
     }
 }

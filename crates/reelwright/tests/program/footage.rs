@@ -111,6 +111,21 @@ fn turned_pictures_and_clips_are_upright() {
 }
 
 #[test]
+fn a_cropped_clip_shows_what_a_cropped_picture_does() {
+    let desk = Desk::new();
+    desk.ffmpeg("-f lavfi -i testsrc2=s=320x64:d=0.2,format=rgb24 -c:v png a.mov");
+    desk.ffmpeg("-i a.mov -frames:v 1 a.png");
+    let [clip, picture] = ["a.mov", "a.png"].map(|src| {
+        desk.render(
+            &json!({ "width": 90, "height": 100, "elements": [{ "type": "image", "src": src, "focus": "61% 0" }] }),
+            "out.png",
+        );
+        desk.frames("out.png").remove(0).rgb
+    });
+    assert!(clip == picture);
+}
+
+#[test]
 fn stills_of_every_kind_draw_alike() {
     let desk = Desk::new();
     for (name, how) in

@@ -79,7 +79,7 @@ fn a_loud_sum_does_not_clip_and_a_loud_sound_is_left_alone() {
     assert_level(level(&samples, 440.0, 0.5), 0.9);
     assert_level(level(&samples, 440.0, 10.5), 0.9);
     // Clipping would make a third harmonic.
-    assert_level(level(&samples, 440.0, 1.5), 0.98);
+    assert_level(level(&samples, 440.0, 1.5), 0.945);
     assert_level(level(&samples, 1320.0, 1.5), 0.0);
 }
 
