@@ -12,6 +12,8 @@ pub const ELEMENTS: usize = 50_000;
 pub const DEPTH: usize = 48;
 /// The most characters in one text element.
 pub const TEXT: usize = 100_000;
+/// The most sounds that play at once. Each is a process.
+pub const SOUNDS: usize = 64;
 /// The largest document file, in bytes.
 pub const BYTES: u64 = 64 << 20;
 /// The most pixels in one image or one frame of footage.

@@ -18,6 +18,9 @@ use crate::{
 /// `canvas_w` and `canvas_h` are the size of the canvas.
 pub const SLOTS: [&str; 11] = ["t", "p", "u", "amount", "dx", "dy", "w", "h", "k", "canvas_w", "canvas_h"];
 
+/// An exit takes this share of the time of its entrance.
+pub const EXIT_SHARE: f64 = 0.6;
+
 choice! {
     /// What a preset can change. `reveal` and `iris` show that share of the box, `hole` hides it, `mask` cuts to
     /// the resting box when it is not 0, and `draw` keeps that share of each line.

@@ -47,6 +47,17 @@ fn adjust_adds_to_whatever_is_written() {
 }
 
 #[test]
+fn adjust_moves_what_is_anchored_and_lengthens_a_preset() {
+    let element = json!({ "type": "rect", "id": "a", "anchor": "center", "enter": "rise" });
+    let result =
+        one(element, json!({ "op": "update", "id": "a", "adjust": { "y": -20, "x": "2vmin", "enter.duration": 0.5 } }));
+    assert_eq!(
+        [&result["translate"], &result["enter"]],
+        [&json!(["2vmin", -20]), &json!({ "preset": "rise", "duration": 1.2 })]
+    );
+}
+
+#[test]
 fn elements_are_added_moved_and_deleted() {
     let source = json!({ "elements": [{ "type": "rect", "id": "a" }, { "type": "group", "id": "g", "elements": [{ "type": "rect", "id": "b" }] }, { "type": "rect", "id": "c" }] });
     for (operation, expected) in [

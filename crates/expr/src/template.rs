@@ -42,8 +42,19 @@ impl Template {
     pub fn eval(&self, slots: &[f64]) -> Result<Value> {
         match self.0.as_slice() {
             [only] => only.eval(slots),
-            parts => bounded_text(parts.iter().map(|part| Ok(part.eval(slots)?.to_string())).collect::<Result<_>>()?),
+            _ => self.text(slots).and_then(bounded_text),
         }
+    }
+
+    /// The result as words to show.
+    pub fn text(&self, slots: &[f64]) -> Result<String> {
+        let shown = |part: &Expr| match part.eval(slots)? {
+            Value::Number(number) if !number.is_finite() => {
+                crate::invalid("the result is not a number, as after a division by zero")
+            }
+            value => Ok(value.to_string()),
+        };
+        self.0.iter().map(shown).collect()
     }
 }
 

@@ -71,6 +71,7 @@ fn faults_are_errors() {
     for source in [
         "{{1 +}}",
         "{{sin()}}",
+        "each {{1 / 0}}",
         "{{nope(1)}}",
         "{{'a}}",
         "{{1",

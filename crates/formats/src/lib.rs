@@ -6,6 +6,7 @@
 mod ckp;
 mod import;
 mod lottie;
+mod repeats;
 
 use document::{Diagnostic, Document, Json, limits};
 
@@ -46,7 +47,14 @@ fn unsupported<T>(what: &str) -> Result<T> {
 
 /// Reads a file's bytes.
 pub fn from_bytes(bytes: &[u8]) -> Result<Opened> {
-    from_json(parse(bytes)?)
+    let opened = from_json(parse(bytes)?)?;
+    // Other formats are taken as their own players take them.
+    if opened.format == Format::Reelwright
+        && let Err(error) = repeats::check(&encoding_rs::UTF_8.decode(bytes).0)
+    {
+        return refuse("bad-json", format!("{error}; keep one of them"));
+    }
+    Ok(opened)
 }
 
 /// The JSON in some bytes.

@@ -81,6 +81,11 @@ impl Brush {
         }
     }
 
+    /// Whether nothing shows through it.
+    pub fn is_opaque(&self) -> bool {
+        self.every_alpha(|alpha| alpha >= 1.0)
+    }
+
     fn every_alpha(&self, holds: impl Fn(f32) -> bool) -> bool {
         match self {
             Self::Solid(color) => holds(color.components[3]),
@@ -216,7 +221,7 @@ impl Op {
         self.bounds.inflate(1e-6, 1e-6).contains_rect(area)
             && match &self.kind {
                 Kind::Vector { geometry: Geometry::Rect(_), transform, style: Style::Fill(_), brush } => {
-                    upright(*transform) && brush.every_alpha(|alpha| alpha >= 1.0)
+                    upright(*transform) && brush.is_opaque()
                 }
                 Kind::Image { source, transform, .. } => source.opaque && upright(*transform),
                 _ => false,

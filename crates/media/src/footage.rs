@@ -22,6 +22,8 @@ const REACH: u32 = 45;
 const WINDOW: usize = 128 << 20;
 /// Scaling reads up to about this many pixels past the edge of a crop.
 const MARGIN: u32 = 16;
+/// The most decoders that run at once. More clips than this in one frame take turns, slowly.
+const MOST: usize = 36;
 /// A decoder that has been of no use for this many output frames is stopped.
 const IDLE: u32 = 10;
 /// Reference white is 203 nits (ITU-R BT.2408). What is brighter is rolled off, and the rest is left as it is.
@@ -113,6 +115,10 @@ impl<'a> Decoders<'a> {
                     own().any(|(_, decoder)| decoder.idle > 0 && (frame..frame + 8).contains(&decoder.first()));
                 let keeps = if backwards { (WINDOW / length).max(1) } else { 1 };
                 let next = (frame + 1).saturating_sub(keeps as u32);
+                if self.running.len() == MOST {
+                    let idlest = (0..MOST).max_by_key(|index| self.running[*index].idle);
+                    self.running.remove(idlest.unwrap_or_default());
+                }
                 let process = self.start(path, visual, next, part)?;
                 self.running.push(Decoder { content, process, next, recent: VecDeque::new(), keeps, idle: 0 });
                 self.running.len() - 1

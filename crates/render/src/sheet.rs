@@ -18,6 +18,8 @@ const NARROWEST: u32 = 130;
 pub struct Cell {
     /// The picture, no larger than the grid's cells.
     pub picture: Picture,
+    /// An icon to show in place of a picture.
+    pub icon: Option<&'static str>,
     /// The lines under it.
     pub label: Vec<String>,
     /// A point to ring, as shares of the picture's width and height.
@@ -57,11 +59,12 @@ impl Grid {
         let (across, down) = (self.cell.0.max(NARROWEST) + GAP, self.cell.1 + self.lines * LINE + GAP);
         let size = (self.columns * across + GAP, (cells.len() as u32).div_ceil(self.columns) * down + GAP);
         let (mut pins, mut textures, mut data) = (Pins::new(), Textures::new(), Vec::new());
-        for (index, Cell { picture, label, mark }) in (0u32..).zip(cells) {
+        for (index, Cell { picture, icon, label, mark }) in (0u32..).zip(cells) {
             let (width, height) = (picture.width, picture.height);
             let (x, y) = (GAP + index % self.columns * across, GAP + index / self.columns * down);
             data.push(json!({
                 "src": index.to_string(), "x": x, "y": y, "width": width, "height": height, "label": label, "mark": mark,
+                "icon": icon,
                 "left": x + (across - GAP - width) / 2, "top": y + (self.cell.1 - height) / 2,
             }));
             if width > 0 {
@@ -85,6 +88,8 @@ impl Grid {
             "elements": [{ "type": "group", "for_each": "cells", "as": "cell", "elements": [
                 { "type": "image", "if": "cell.width", "src": "{{cell.src}}", "background": backdrop,
                   "x": "{{cell.left}}", "y": "{{cell.top}}", "width": "{{cell.width}}", "height": "{{cell.height}}" },
+                { "type": "image", "if": "cell.icon", "src": "icon:{{cell.icon}}", "fill": "#b4b8c2", "stroke_width": 1,
+                  "x": "{{cell.left}}", "y": "{{cell.top}}", "height": self.cell.1 / 3, "anchor": "center" },
                 ring("black", 6), ring("white", 3),
                 { "type": "text", "for_each": "cell.label", "text": "{{item}}", "font_size": 15, "max_lines": 1, "clip": true,
                   "font_weight": "{{i ? 400 : 600}}", "fill": "{{i ? '#b4b8c2' : 'white'}}", "text_align": "center", "vertical_align": "middle",

@@ -53,6 +53,7 @@ pub struct Report {
 #[derive(Debug, Default)]
 pub struct Monitor {
     done: AtomicU32,
+    steps: AtomicU32,
     cancelled: AtomicBool,
 }
 
@@ -62,6 +63,11 @@ impl Monitor {
         self.done.load(Relaxed)
     }
 
+    /// A count that changes for as long as any part of the render is getting somewhere.
+    pub fn pulse(&self) -> u32 {
+        self.steps.load(Relaxed)
+    }
+
     /// Makes the render stop soon, with [`Error::Cancelled`].
     pub fn cancel(&self) {
         self.cancelled.store(true, Relaxed);
@@ -69,6 +75,7 @@ impl Monitor {
 
     fn advance(&self, frames: u32) -> Result<()> {
         self.done.fetch_add(frames, Relaxed);
+        self.steps.fetch_add(1, Relaxed);
         if self.cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
     }
 }

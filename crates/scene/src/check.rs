@@ -7,7 +7,7 @@ use document::{
     model::{Content, ElementType, Node},
 };
 
-use crate::{Scene, clip::Clip, style::Style, text};
+use crate::{Scene, clip::Clip, sound::MAX_TRACKS, style::Style, text};
 
 /// A clip may hold its last frame this many seconds before that is worth a warning.
 const HOLD: f64 = 0.5;
@@ -98,6 +98,28 @@ impl Scene {
                 );
             }
         }
+    }
+
+    pub(crate) fn check_sounds(&self, findings: &mut Vec<Diagnostic>) {
+        let tracks = self.tracks();
+        let mut changes: Vec<_> =
+            tracks.iter().flat_map(|track| [(track.during[0], 1), (track.during[1], -1)]).collect();
+        changes.sort_unstable();
+        let mut playing = 0;
+        let crowded = changes.iter().find(|(_, change)| {
+            playing += change;
+            playing > limits::SOUNDS as i32
+        });
+        let message = match crowded {
+            Some((time, _)) => {
+                format!("more than {} sounds play at {time}; give some of them a `volume` of 0", limits::SOUNDS)
+            }
+            None if tracks.len() >= MAX_TRACKS => {
+                format!("the sound has {MAX_TRACKS} pieces or more; loop a longer one")
+            }
+            None => return,
+        };
+        findings.push(Diagnostic::error("limit", "elements", message));
     }
 
     /// Checks that each text has its font, and each character a glyph.

@@ -62,6 +62,14 @@ impl Scene {
         let scene = Self { layouts: layout::Caches::new(&composition.nodes), composition, pins, spans, links, fonts };
         scene.check_media(&mut findings);
         scene.check_text(&mut findings);
+        scene.check_sounds(&mut findings);
+        if scene.duration() <= Time::ZERO && !findings.iter().any(Diagnostic::is_error) {
+            findings.push(Diagnostic::error(
+                "bad-time",
+                "duration",
+                "the document lasts no time; give it a `duration`",
+            ));
+        }
         // The copies of a list's element share their faults.
         let mut seen = std::collections::HashSet::new();
         findings.retain(|finding| seen.insert((finding.rule, finding.path.clone())));

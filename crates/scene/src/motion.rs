@@ -3,15 +3,13 @@
 use document::{
     Time,
     model::{self, Content, Heading, Motion, Node, Order, Transition, Unit},
-    presets::{Channel, Preset, catalogue},
+    presets::{Channel, EXIT_SHARE, Preset, catalogue},
     value::{Clock, Easing, Lerp},
 };
 use expr::Expr;
 use frame::{Blend, Effect, Geometry, Op};
 use kurbo::{Affine, Circle, Point, Rect, Shape, Size, Vec2};
 
-/// An exit takes this share of the time of its entrance.
-const EXIT_SHARE: f64 = 0.6;
 /// Far enough to stand for "no edge on this side".
 const FAR: f64 = 1e5;
 

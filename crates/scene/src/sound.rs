@@ -12,7 +12,7 @@ use crate::{Scene, clip::Clip, timing::is_present};
 /// A cut in a sound clicks unless it is faded for this many seconds.
 const DECLICK: f64 = 0.004;
 /// Loops within loops could otherwise make any number of tracks.
-const MAX_TRACKS: usize = 200_000;
+pub(crate) const MAX_TRACKS: usize = 200_000;
 
 /// One unbroken stretch of a file's sound.
 #[derive(Debug, Clone)]

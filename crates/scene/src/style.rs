@@ -1,7 +1,7 @@
 //! The keys that inherit.
 
 use document::{
-    model::{Align, Content, Direction, FontStyle, Node, TextAlign, TextTransform},
+    model::{Align, Content, FontStyle, Node, TextAlign, TextTransform},
     value::{Animated, Clock, FontSize, Length, Paint, Pivot},
 };
 use frame::Hasher;
@@ -116,9 +116,7 @@ fn lean(node: &Node) -> Option<TextAlign> {
         Align::Stretch | Align::Baseline => None,
     };
     match (&node.content, place.anchor.as_ref().and_then(Animated::first)) {
-        (Content::Stack(flex), _) if matches!(flex.direction, Direction::Row | Direction::RowReverse) => {
-            Some(TextAlign::Start)
-        }
+        (Content::Stack(flex), _) if flex.is_row() => Some(TextAlign::Start),
         (Content::Stack(flex), _) if flex.align != Align::Stretch => of(flex.align),
         (Content::Captions(_), _) => Some(TextAlign::Center),
         (Content::Group | Content::Sequence(_), _) => Some(TextAlign::Start),

@@ -1,4 +1,4 @@
-//! A guess at a picture's subject: the place that is sharp, and unlike the edges of the picture in colour.
+//! A guess at a picture's subject: the place that is sharp, near the middle, and unlike the edges in colour.
 //! It knows nothing of faces or objects.
 
 use frame::Picture;
@@ -50,7 +50,7 @@ pub(crate) fn focus(picture: &Picture) -> [f64; 2] {
         // Not the very nearest, so that a subject may touch the edge.
         let mut distances: Vec<_> = edge.iter().map(|color| distance(*color, cell.color)).collect();
         let unlike = *distances.select_nth_unstable_by(edge.len() / 6, f64::total_cmp).1;
-        (unlike + 4.0) * (cell.detail + 2.0).sqrt() * (1.0 - 0.7 * apart(place(index), [0.5, 0.5]))
+        (unlike + 4.0) * (cell.detail + 2.0).sqrt() * (-(apart(place(index), [0.5, 0.5]) / 0.45).powi(2)).exp()
     };
     let interest: Vec<_> = cells.iter().enumerate().map(interest).collect();
     let weights = |center: [f64; 2]| {

@@ -54,7 +54,7 @@ impl Studio {
             Ok(Cell {
                 picture: self.renderer.still(&compiled.production, time, grid.cell)?,
                 label: vec![label],
-                mark: None,
+                ..Cell::default()
             })
         };
         Ok(grid.sheet(moments.into_par_iter().map(cell).collect::<Result<_>>()?, "black"))

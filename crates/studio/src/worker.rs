@@ -136,8 +136,8 @@ impl Studio {
             }) {
                 monitor.cancel();
             }
-            if done > last.0 {
-                last = (done, Instant::now());
+            if monitor.pulse() != last.0 {
+                last = (monitor.pulse(), Instant::now());
             } else if last.1.elapsed() > STALL {
                 self.give_up(
                     id,

@@ -68,7 +68,8 @@ pub struct Operation {
     pub kind: Option<Swap>,
 }
 
-/// Finds what a key of an element comes to when the document does not give it as a number.
+/// Finds what a key of an element comes to when the document does not give it as a number, or the pixels in a unit
+/// such as `vmin`.
 pub type Measure<'a> = dyn Fn(&Document, &Selection, &str) -> Option<f64> + 'a;
 
 impl Operation {

@@ -91,7 +91,9 @@ impl Document {
                 return Ok(vec![format!("replaced the {kind} `{find}` in {count} {places}")]);
             }
         }
-        Err(format!("the document has no colour, font or phrase `{find}`"))
+        Err(format!(
+            "no colour, font or phrase `{find}` is written there; to change a default, `set` `fill` or `font_family` on the root"
+        ))
     }
 }
 

@@ -199,6 +199,15 @@ fields! {
         align: Align,
         /// Starts a new row or column when one is full.
         wrap: bool,
+        /// Makes it a grid of so many equal columns, with equal rows, in place of `direction` and `justify`.
+        columns: Option<u32>,
+    }
+}
+
+impl Flex {
+    /// Whether its children follow each other across, in one flexbox.
+    pub fn is_row(&self) -> bool {
+        matches!(self.direction, Direction::Row | Direction::RowReverse) && self.columns.is_none()
     }
 }
 

@@ -94,7 +94,12 @@ impl Reader<'_> {
 
     /// Reads an object whose keys are those of `T`.
     pub(crate) fn object<T: Part + Default>(&mut self, json: &Json, required: &[&str]) -> Option<T> {
-        let (mut value, object) = (T::default(), self.required(json, required)?);
+        let mut value = T::default();
+        if !json.is_object() {
+            let keys: Vec<_> = value.fields().iter().map(|field| field.name).collect();
+            return self.check(expected(&format!("an object with {}", keys.join(", ")), json));
+        }
+        let object = self.required(json, required)?;
         self.parts(object, &mut [&mut value], &[]);
         Some(value)
     }

@@ -31,7 +31,8 @@ impl Literal for VariableType {
 
     fn parse(json: &Json, _: Size) -> Result<Self, String> {
         let item = json.as_str().and_then(|word| word.strip_suffix("[]"));
-        let holds = Holds::ALL[one_of(&item.map_or_else(|| json.clone(), Json::from), Holds::WORDS)?];
+        let advice = |why| format!("{why}. A record that has a `type` of its own goes under `default`");
+        let holds = Holds::ALL[one_of(&item.map_or_else(|| json.clone(), Json::from), Holds::WORDS).map_err(advice)?];
         Ok(Self { holds, list: item.is_some() })
     }
 }

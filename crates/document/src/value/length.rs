@@ -77,7 +77,10 @@ impl Literal for Length {
     fn parse(json: &Json, canvas: Size) -> Result<Self, String> {
         match json.as_f64().map(Self::px).or_else(|| Self::sum(json.as_str()?, canvas)) {
             Some(length) => Ok(length),
-            None => expected("a length such as 40, \"50%\", \"4vmin\", \"1.5em\" or \"100% - 40px\"", json),
+            None if json == "auto" => Err("for `auto`, leave the key out".into()),
+            None => {
+                expected("a length such as 40, \"50%\", \"4vmin\", \"1.5em\", \"100% - 40px\" or \"{{t * 10}}\"", json)
+            }
         }
     }
 

@@ -48,7 +48,8 @@ pub(crate) fn expected<T>(what: &str, found: &Json) -> Result<T, String> {
 
 /// The place of a word among `words`.
 pub(crate) fn one_of(json: &Json, words: &[&str]) -> Result<usize, String> {
-    let word = json.as_str().unwrap_or_default();
+    // CSS says `flex-end` where `end` would do.
+    let word = json.as_str().unwrap_or_default().trim_start_matches("flex-");
     words.iter().position(|known| *known == word).ok_or_else(|| {
         let message = expected::<()>(&format!("one of {}", words.join(", ")), json).unwrap_err();
         message + &did_you_mean(word, words.iter().copied())

@@ -93,6 +93,30 @@ pub struct Stop {
 #[derive(Debug, Clone, Default)]
 pub struct Stops(pub Vec<Stop>);
 
+/// An angle in turns.
+fn turns(text: &str) -> Option<f64> {
+    [("deg", 360.0), ("turn", 1.0)]
+        .into_iter()
+        .find_map(|(unit, whole)| Some(number(&text.strip_suffix(unit)?.into())? / whole))
+}
+
+/// A colour with up to two places, as in `red 10% 30%`.
+fn css_stop(text: &str) -> Result<Vec<(Option<f64>, Color)>, String> {
+    let place = |word: &str| percentage(&word.into()).or_else(|| turns(word)).or((word == "0").then_some(0.0));
+    let (mut color, mut places) = (text.trim(), Vec::new());
+    while let Some((rest, offset)) =
+        color.rsplit_once(' ').and_then(|(rest, word)| Some((rest.trim_end(), place(word)?)))
+    {
+        places.insert(0, Some(offset));
+        color = rest;
+    }
+    places.resize(places.len().max(1), None);
+    match parse_color(color) {
+        Some(color) => Ok(places.into_iter().map(|place| (place, color)).collect()),
+        None => expected("a colour with its place in % or deg, or first a direction or `circle at X Y`", &text.into()),
+    }
+}
+
 impl Literal for Stops {
     const TYPE: Type = Type::Named("list of colours");
 
@@ -100,20 +124,15 @@ impl Literal for Stops {
         let stop = |json: &Json| match json {
             Json::Object(stop) if stop.keys().all(|key| key == "offset" || key == "color") => {
                 let offset = stop.get("offset").map(|offset| Fraction::parse(offset, canvas)).transpose()?;
-                Ok((offset.map(|offset| offset.0), Color::parse(&json["color"], canvas)?))
+                Ok(vec![(offset.map(|offset| offset.0), Color::parse(&json["color"], canvas)?)])
             }
-            Json::String(text) => match text.trim().rsplit_once(' ').and_then(|(color, offset)| {
-                Some((percentage(&offset.into()).or((offset == "0").then_some(0.0))?, parse_color(color)?))
-            }) {
-                Some((offset, color)) => Ok((Some(offset), color)),
-                None => Ok((None, Color::parse(json, canvas)?)),
-            },
+            Json::String(text) => css_stop(text),
             _ => expected("a colour, \"red 30%\" or {\"offset\": 0.3, \"color\": \"red\"}", json),
         };
         let Some(stops) = json.as_array().filter(|stops| !stops.is_empty()) else {
             return expected("a list of colours", json);
         };
-        let mut stops = stops.iter().map(stop).collect::<Result<Vec<_>, _>>()?;
+        let mut stops = stops.iter().map(stop).collect::<Result<Vec<_>, _>>()?.concat();
         // As in CSS, stops with no offset are spread between those that have one, and none goes backwards.
         let last = stops.len() - 1;
         stops[0].0.get_or_insert(0.0);
@@ -173,7 +192,7 @@ impl Gradient {
             _ => {
                 let degrees = match shape.strip_prefix("to ").and_then(point) {
                     Some(side) => (side.x.share - 0.5).atan2(0.5 - side.y.share).to_degrees(),
-                    None => number(&shape.trim_start_matches("from ").strip_suffix("deg")?.into())?,
+                    None => turns(shape.trim_start_matches("from "))? * 360.0,
                 };
                 self.angle = Some(degrees.into());
             }

@@ -16,7 +16,17 @@ impl Literal for f64 {
     const TYPE: Type = Type::Named("number");
 
     fn parse(json: &Json, _: Size) -> Result<Self, String> {
-        number(json).map_or_else(|| expected("a number", json), Ok)
+        // As CSS writes angles, ratios and line heights.
+        let spelled = |text: &str| match text.split_once(['/', ':']) {
+            Some((above, below)) => {
+                Some(number(&above.into())? / number(&below.into())?).filter(|ratio| ratio.is_finite())
+            }
+            None => number(&text.strip_suffix("deg")?.into()),
+        };
+        number(json)
+            .or_else(|| percentage(json))
+            .or_else(|| spelled(json.as_str()?))
+            .map_or_else(|| expected("a number", json), Ok)
     }
 
     fn computed(value: &Value) -> Option<Self> {
@@ -174,7 +184,7 @@ impl Read for Text {
     fn read(json: &Json, reader: &mut Reader<'_>) -> Option<Self> {
         let source = reader.check(String::parse(json, Size::ZERO))?;
         let template = reader.template(&source)?;
-        let length = reader.sample(&template)?.to_string().chars().count();
+        let length = reader.evaluated(template.text(&[0.0, 1.0]))?.chars().count();
         if length > limits::TEXT {
             return reader.fail("limit", format!("the text has {length} characters; the limit is {}", limits::TEXT));
         }

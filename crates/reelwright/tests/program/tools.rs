@@ -81,6 +81,20 @@ fn an_edit_tells_what_it_pushed_and_what_is_newly_wrong() {
 }
 
 #[test]
+fn an_inherited_size_is_adjusted_in_the_unit_given() {
+    let desk = Desk::new();
+    desk.call(
+        "create_document",
+        json!({ "name": "d", "source": { "font_size": "10vmin", "elements": [{ "type": "text", "text": "a" }] } }),
+    );
+    desk.call("edit_document", json!({ "document_id": "d", "operations": [{ "op": "update", "id": "text1", "adjust": { "font_size": "1vmin" } }] }));
+    assert_eq!(
+        desk.call("get_document", json!({ "document_id": "d", "id": "text1" }))["source"]["font_size"],
+        "11vmin"
+    );
+}
+
+#[test]
 fn revisions_only_grow() {
     let desk = Desk::new();
     desk.call("create_document", json!({ "name": "d", "source": { "background": "red" } }));

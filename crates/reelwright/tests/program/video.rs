@@ -89,6 +89,30 @@ fn a_dissolve_keeps_its_brightness() {
 }
 
 #[test]
+fn an_outline_stays_outside_hollow_letters() {
+    let desk = Desk::new();
+    let letters = |fill: &str, stroke: &str| {
+        let text = json!({ "type": "text", "text": "A&B", "font_size": 120, "font_weight": 800, "fill": fill, "stroke": stroke });
+        desk.render(&json!({ "width": 320, "height": 150, "background": "black", "elements": [text] }), "out.png");
+        desk.frames("out.png").remove(0)
+    };
+    let (solid, hollow) = (letters("white", "none"), letters("none", "red"));
+    assert!(hollow.count([255, 0, 0]) > 3000);
+    assert!(solid.rgb.iter().zip(&hollow.rgb).all(|(solid, hollow)| *solid != [255; 3] || *hollow == [0; 3]));
+}
+
+#[test]
+fn css_gradients_take_angles_and_double_places() {
+    let desk = Desk::new();
+    desk.render(&json!({ "width": 40, "height": 40, "background": "conic-gradient(from 0.25turn, red 0 90deg, blue 25% 50%, lime 0)" }), "out.png");
+    let picture = &desk.frames("out.png")[0];
+    assert_eq!(
+        [(30, 30), (10, 30), (10, 10), (30, 10)].map(|(x, y)| picture.at(x, y)),
+        [[255, 0, 0], [0, 0, 255], [0, 255, 0], [0, 255, 0]]
+    );
+}
+
+#[test]
 fn captions_mark_the_spoken_word() {
     let desk = Desk::new();
     let words = json!([{ "text": "MM", "start": 0.5, "end": 1 }, { "text": "MM.", "start": 1, "end": 1.5 }]);

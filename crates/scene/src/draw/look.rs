@@ -20,7 +20,9 @@ pub(super) fn boxed(mut content: Vec<Op>, located: &Located<'_>) -> Vec<Op> {
         .as_ref()
         .map(|radii| radii.at(&subject.clock, |radii| radii.resolve(rect.size(), subject.style.em)));
     let geometry = || paths::rounded(rect, radii.unwrap_or_default());
-    if node.look.clip || radii.is_some() && matches!(node.content, Content::Media(_)) {
+    // A container with no paint of its own has nothing else for a radius to round.
+    let bare = node.kind.is_container() && node.surface.background.is_none() && node.stroke.stroke.is_none();
+    if node.look.clip || radii.is_some() && (bare || matches!(node.content, Content::Media(_))) {
         content = Op::apply(content, Effect::Clip { geometry: geometry(), transform });
     }
     let background =

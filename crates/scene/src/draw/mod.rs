@@ -151,6 +151,9 @@ impl<'s> Drawer<'s> {
         }
         let outer = self.drawn;
         self.drawn = located.poses.iter().fold(outer, |drawn, posed| drawn.min(posed.0.draw));
+        // What has no lines to draw fades in.
+        let opacity = opacity
+            * if located.text.is_some() || matches!(node.content, Content::Media(_)) { self.drawn } else { 1.0 };
         let content = match &node.content {
             Content::LeftOut => None,
             Content::Drawing(drawing) => Some(shapes::draw(drawing, located, self.drawn)),

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use document::model::{CaptionStyle, Content, Unit, VerticalAlign};
-use frame::{Brush, Op, Style};
+use frame::{Brush, Effect, MatteMode, Op, Style};
 use kurbo::{Affine, Join, Rect, Vec2};
-use peniko::Fill;
+use peniko::{Color, Fill};
 
 use super::{Drawer, Located, brush};
 use crate::{
@@ -15,6 +15,8 @@ use crate::{
 
 /// How much `pop` enlarges the spoken word, and how many seconds it takes to.
 const POP: (f64, f64) = (0.1, 0.08);
+/// A long word grows by no more than this many font sizes, so that the spaces beside it stay.
+const POP_ROOM: f64 = 0.16;
 
 /// An element's words, set in its box.
 #[derive(Clone)]
@@ -56,7 +58,7 @@ impl<'s> Drawer<'s> {
         let Some(whole) = block.parts(0).first() else { return Vec::new() };
         let matrix = located.matrix.pre_translate(setting.offset);
         let fill = brush::ink(subject, whole.rect);
-        // The fill covers the inner half of the line, and mitres would make spikes of sharp letters.
+        // The inner half of the line is covered or cut away, and mitres would make spikes of sharp letters.
         let outline =
             brush::stroke(&subject.node.stroke, subject, whole.rect, Some(block.font_size)).map(|(line, brush)| {
                 (
@@ -65,16 +67,21 @@ impl<'s> Drawer<'s> {
                 )
             });
         let paint = |part: &Part, matrix: Affine, fill: &Brush| -> [Vec<Op>; 2] {
-            let pass = |style: &Style, brush: &Brush| {
+            let pass = |style: &Style, brush: &Brush| -> Vec<Op> {
                 part.glyphs
                     .iter()
                     .filter_map(|glyphs| Op::vector(glyphs.clone(), matrix, style.clone(), brush.clone()))
                     .collect()
             };
-            [
+            let (mut line, inside) = (
                 outline.as_ref().map(|(style, brush)| pass(style, brush)).unwrap_or_default(),
-                pass(&Style::Fill(Fill::NonZero), fill),
-            ]
+                Style::Fill(Fill::NonZero),
+            );
+            if !fill.is_opaque() {
+                let letters = pass(&inside, &Brush::Solid(Color::WHITE)).into();
+                line = Op::apply(line, Effect::Matte { ops: letters, mode: MatteMode { luma: false, invert: true } });
+            }
+            [line, pass(&inside, fill)]
         };
 
         // All outlines go under all fills, so that none bites into the letter before it.
@@ -92,7 +99,9 @@ impl<'s> Drawer<'s> {
                     CaptionStyle::Reveal if word > spoken => {}
                     CaptionStyle::Pop if word == spoken => add(paint(
                         part,
-                        matrix * Pose::scaled(1.0 + POP.0 * popped).transform(part.rect.center()),
+                        matrix
+                            * Pose::scaled(1.0 + POP.0.min(POP_ROOM * block.font_size / part.rect.width()) * popped)
+                                .transform(part.rect.center()),
                         &highlight,
                     )),
                     CaptionStyle::Highlight | CaptionStyle::Reveal if word == spoken => {

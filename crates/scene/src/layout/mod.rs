@@ -193,8 +193,9 @@ impl Scene {
                     [width.or(spanning(x, bare).map(capped)), height.or(spanning(y, bare && place.inset.is_some()))];
                 self.text_size(subject, known, room, self.padding(subject, area.size())).0
             }
-            Content::Drawing(_)
+            Content::Drawing(drawing)
                 if width.is_none()
+                    && (x.is_placed() || y.is_placed() || matches!(drawing.natural, Natural::Icon))
                     && let Some(natural) = self.natural_size(subject) =>
             {
                 natural

@@ -15,6 +15,8 @@ use taffy::{
 use super::Subject;
 use crate::{Scene, clip::content_time, timing::is_present};
 
+const KNOWN: &str = "the node is in the tree";
+
 /// The layout of a stack and of the stacks within it.
 #[derive(Debug)]
 pub(crate) struct Boxes {
@@ -81,6 +83,11 @@ impl Scene {
                 style.max_size.width = LengthPercentageAuto::length(room.width as f32);
             }
             let root = builder.add(*subject, style, self.padding(subject, area));
+            if let Content::Stack(flex) = &subject.node.content
+                && known[usize::from(flex.is_row())].is_none()
+            {
+                builder.hug(root, flex.is_row());
+            }
             builder.solve(root)
         })
     }
@@ -123,6 +130,12 @@ impl<'s> Builder<'s> {
                 Justify::SpaceAround => JustifyContent::SPACE_AROUND,
                 Justify::SpaceEvenly => JustifyContent::SPACE_EVENLY,
             };
+            if let Some(columns) = flex.columns {
+                style.display = taffy::Display::Grid;
+                style.grid_template_columns = taffy::style_helpers::evenly_sized_tracks(columns.min(1000) as u16);
+                style.grid_auto_rows = vec![taffy::style_helpers::fr(1.0_f32)];
+                (style.justify_items, style.align_items) = (alignment(flex.align), alignment(flex.align));
+            }
             let (scene, now) = (self.scene, content_time(subject.node, &subject.clock, None));
             let flowing = subject.node.children.iter().filter(|child| is_in_flow(scene.node(**child)));
             let children: Vec<_> = flowing
@@ -151,7 +164,7 @@ impl<'s> Builder<'s> {
             Some((0.0, share)) => Dimension::percent(share.max(0.0) as f32),
             Some((px, share)) => Dimension::length((px + share * whole).max(0.0) as f32),
         };
-        let is_row = matches!(flex.direction, Direction::Row | Direction::RowReverse);
+        let is_row = flex.is_row();
         let (along, across) = if is_row {
             (place.width.is_some(), place.height.is_some())
         } else {
@@ -186,6 +199,8 @@ impl<'s> Builder<'s> {
                 LengthPercentageAuto::length,
             ),
             align_self: align_self.map(alignment),
+            // In a grid, this is the one that goes across.
+            justify_self: align_self.map(alignment),
             flex_grow: grow as f32,
             flex_shrink: f32::from(!along && !has_own_size),
             flex_basis: if grow > 0.0 && !along { Dimension::percent(0.0) } else { Dimension::auto() },
@@ -203,7 +218,20 @@ impl<'s> Builder<'s> {
         style
     }
 
-    fn solve(mut self, root: NodeId) -> Boxes {
+    /// Fixes a stack's side across its axis at that of its content, so that children can take shares of it.
+    fn hug(&mut self, root: NodeId, is_row: bool) {
+        self.compute(root);
+        let (size, mut style) =
+            (self.tree.layout(root).expect(KNOWN).size, self.tree.style(root).expect(KNOWN).clone());
+        if is_row {
+            style.size.height = Dimension::length(size.height)
+        } else {
+            style.size.width = Dimension::length(size.width)
+        }
+        self.tree.set_style(root, style).expect(KNOWN);
+    }
+
+    fn compute(&mut self, root: NodeId) {
         let scene = self.scene;
         let measure = |input: LayoutInput,
                        _,
@@ -229,9 +257,13 @@ impl<'s> Builder<'s> {
             width: AvailableSpace::Definite(self.whole.width as f32),
             height: AvailableSpace::MaxContent,
         };
-        self.tree.compute_layout_with_measure(root, space, measure).expect("the root is in the tree");
+        self.tree.compute_layout_with_measure(root, space, measure).expect(KNOWN);
+    }
+
+    fn solve(mut self, root: NodeId) -> Boxes {
+        self.compute(root);
         let rect = |id| {
-            let taffy::Layout { location, size, .. } = *self.tree.layout(id).expect("the node is in the tree");
+            let taffy::Layout { location, size, .. } = *self.tree.layout(id).expect(KNOWN);
             Rect::from_origin_size(
                 (f64::from(location.x), f64::from(location.y)),
                 (f64::from(size.width), f64::from(size.height)),

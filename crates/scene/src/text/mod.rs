@@ -33,7 +33,7 @@ pub(crate) struct Words<'s> {
 pub(crate) fn words<'s>(node: &'s Node, clock: &Clock<'_>, style: &Style<'_>) -> Option<Words<'s>> {
     match &node.content {
         Content::Text(words, paragraph) => {
-            let text = words.text.0.eval(&clock.slots()).unwrap_or_default().to_string();
+            let text = words.text.0.text(&clock.slots()).unwrap_or_default();
             Some(Words {
                 text: style.cased(text.replace("\r\n", "\n").replace('\t', " ")),
                 paragraph,

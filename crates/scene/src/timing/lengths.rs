@@ -22,10 +22,14 @@ pub(super) struct Extent {
     sound: Option<Time>,
     /// Whether something in it goes on for as long as it is let.
     open: bool,
+    /// Whether it is, or holds, a sequence that would share out any length that it is given.
+    elastic: bool,
+    /// Whether it holds a picture whose length is its own.
+    rigid: bool,
 }
 
 impl Extent {
-    const OPEN: Self = Self { picture: None, sound: None, open: true };
+    const OPEN: Self = Self { picture: None, sound: None, open: true, elastic: false, rigid: false };
 
     fn length(self) -> Option<Time> {
         self.picture.or(self.sound)
@@ -121,10 +125,7 @@ impl<'a> Solver<'a> {
             return self.unshared_length(index);
         }
         let extent = self.extent(index)?;
-        let fills = extent.open
-            || matches!(node.content, Content::Sequence(_))
-                && self.has_flexible(index)?
-                && self.is_bounded(container)?;
+        let fills = extent.open || extent.elastic && self.is_bounded(container)?;
         match extent.picture.max(extent.sound) {
             Some(length) if !fills => Ok(length),
             _ if self.nodes[container].playback.remap.is_some() => Ok(Time::from_seconds(limits::SECONDS)),
@@ -140,11 +141,8 @@ impl<'a> Solver<'a> {
 
     /// Whether a child of a sequence takes a share of the time that is left.
     fn is_flexible(&mut self, index: usize) -> Result<bool> {
-        let node = &self.nodes[index];
-        Ok(!self.is_timed(index)
-            && (node.timing.grow.is_some()
-                || matches!(node.content, Content::Sequence(_)) && self.has_flexible(index)?
-                || self.extent(index)?.length().is_none()))
+        let gives = |extent: Extent| extent.length().is_none() || extent.elastic && !extent.rigid;
+        Ok(!self.is_timed(index) && (self.nodes[index].timing.grow.is_some() || gives(self.extent(index)?)))
     }
 
     fn has_flexible(&mut self, sequence: usize) -> Result<bool> {
@@ -201,7 +199,7 @@ impl<'a> Solver<'a> {
             if heard {
                 Extent { sound: length, ..Extent::default() }
             } else {
-                Extent { picture: length, ..Extent::default() }
+                Extent { picture: length, rigid: true, ..Extent::default() }
             }
         };
         let extent = match &node.content {
@@ -221,7 +219,13 @@ impl<'a> Solver<'a> {
                         None => end + solver.unshared_length(child)? - solver.overlap(child),
                     };
                 }
-                Ok(Extent { open: looping.r#loop, ..lasting(Some(outward(node, end)), false) })
+                let elastic = solver.has_flexible(index)?;
+                Ok(Extent {
+                    open: looping.r#loop,
+                    elastic,
+                    rigid: !elastic,
+                    ..lasting(Some(outward(node, end)), false)
+                })
             })?,
             Content::Group | Content::Stack(_) => self.guarded(Query::Extent(index), |solver| {
                 let mut all = Extent {
@@ -248,6 +252,8 @@ impl<'a> Solver<'a> {
                         picture: all.picture.max(own.picture),
                         sound: all.sound.max(own.sound),
                         open: all.open || own.open,
+                        elastic: all.elastic || own.elastic,
+                        rigid: all.rigid || own.rigid,
                     };
                 }
                 Ok(all)

@@ -219,9 +219,6 @@ impl Solver<'_> {
         let error = |key, message: String| node.finding(Severity::Error, "bad-time", key, message);
         let unset = |key: &str| vec![Operation::update(node.label(), [(key.into(), document::Json::Null)])];
         let in_sequence = self.sequence_of(index).is_some();
-        if index == 0 && span.length <= Time::ZERO {
-            findings.push(error("duration", "the document lasts no time; give it a `duration`".into()));
-        }
         if in_sequence && node.timing.time.is_some() {
             let message = "a child of a sequence follows the one before, and takes no `time`".into();
             findings.push(Diagnostic { fix: unset("time"), ..error("time", message) });

@@ -12,6 +12,11 @@ fn alone(mut element: Json) -> [f64; 4] {
 #[test]
 fn elements_are_placed_as_the_manual_says() {
     for (element, expected) in [
+        (json!({ "type": "path", "d": "M0 0L1 1", "view_box": [0, 0, 1, 1], "inset": 30 }), [30.0, 30.0, 940.0, 440.0]),
+        (
+            json!({ "type": "rect", "height": 90, "aspect_ratio": "16/9", "rotation": "180deg", "x": 1, "y": 1 }),
+            [1.0, 1.0, 160.0, 90.0],
+        ),
         (json!({ "type": "rect" }), [0.0, 0.0, 1000.0, 500.0]),
         (
             json!({ "type": "rect", "x": "10%", "y": "10vw", "width": "100% - 20vmin", "height": "2em" }),
@@ -57,6 +62,33 @@ fn a_stack_is_flexbox_and_turns_with_the_canvas() {
     };
     assert_eq!(boxes(340, 120), [[10.0, 10.0, 200.0, 100.0], [230.0, 10.0, 100.0, 100.0]]);
     assert_eq!(boxes(120, 340), [[10.0, 10.0, 100.0, 200.0], [10.0, 230.0, 100.0, 100.0]]);
+}
+
+#[test]
+fn a_child_takes_its_share_of_a_stack_that_hugs() {
+    let share = |direction: &str, bar: Json| {
+        let stack = json!({ "type": "stack", "x": 0, "y": 0, "direction": direction, "elements": [{ "type": "rect", "width": 80, "height": 40 }, bar] });
+        place(&compile(json!({ "elements": [stack] })), "it", 0.0)
+    };
+    assert_eq!(
+        share("column", json!({ "type": "rect", "id": "it", "width": "50%", "height": 6 })),
+        [0.0, 40.0, 40.0, 6.0]
+    );
+    assert_eq!(
+        share("row", json!({ "type": "rect", "id": "it", "width": 6, "height": "100%" })),
+        [80.0, 0.0, 6.0, 40.0]
+    );
+}
+
+#[test]
+fn columns_make_a_grid_of_equal_cells() {
+    let photos = json!({ "type": "image", "src": "photo", "for_each": 4 });
+    let grid =
+        json!({ "type": "stack", "columns": 3, "gap": 10, "elements": [photos, { "type": "rect", "id": "it" }] });
+    assert_eq!(
+        place(&compile(json!({ "width": 320, "height": 410, "elements": [grid] })), "it", 0.0),
+        [110.0, 210.0, 100.0, 200.0]
+    );
 }
 
 #[test]

@@ -37,6 +37,15 @@ fn children_share_what_is_left_by_grow() {
 }
 
 #[test]
+fn a_sequence_fills_its_length_from_within_containers() {
+    let slides = json!({ "type": "group", "elements": [{ "type": "stack", "elements": [{ "type": "sequence", "elements": [{ "type": "rect", "id": "s", "for_each": 2 }] }] }] });
+    assert_eq!(times(&compile(json!({ "duration": 2, "elements": [slides] })), "s"), [[0.0, 1.0], [1.0, 2.0]]);
+    let outer = json!({ "type": "sequence", "elements": [{ "type": "rect", "duration": 2 }, slides] });
+    assert_eq!(times(&compile(json!({ "duration": 20, "elements": [outer] })), "s"), [[2.0, 11.0], [11.0, 20.0]]);
+    assert_eq!(times(&compile(json!({ "elements": [outer] })), "s"), [[2.0, 5.0], [5.0, 8.0]]);
+}
+
+#[test]
 fn any_sequence_fills_its_length_exactly() {
     let mut random = fastrand::Rng::with_seed(3);
     for _ in 0..200 {
@@ -113,6 +122,14 @@ fn a_loop_ends_where_it_starts() {
             "{id}"
         );
     }
+}
+
+#[test]
+fn too_many_sounds_at_once_are_refused() {
+    let rules = |holder: &str| {
+        attempt(json!({ "elements": [{ "type": holder, "elements": [{ "type": "video", "src": "clip", "for_each": 65 }] }] })).1.len()
+    };
+    assert_eq!([rules("sequence"), rules("group")], [0, 1]);
 }
 
 #[test]

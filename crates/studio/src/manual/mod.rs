@@ -5,13 +5,14 @@ mod reference;
 use document::icons;
 pub use reference::reference;
 
-const WRITTEN: [(&str, &str); 6] = [
+const WRITTEN: [(&str, &str); 7] = [
     ("guide", include_str!("../../../../docs/guide.md")),
     ("layout", include_str!("../../../../docs/layout.md")),
     ("timing", include_str!("../../../../docs/timing.md")),
     ("data", include_str!("../../../../docs/data.md")),
     ("media", include_str!("../../../../docs/media.md")),
     ("editing", include_str!("../../../../docs/editing.md")),
+    ("tools", include_str!("../../../../docs/tools.md")),
 ];
 
 const EXAMPLES: [(&str, &str); 3] = [
@@ -44,7 +45,7 @@ pub fn lookup(name: &str) -> String {
     let name = name.trim().trim_start_matches("icon:");
     let entries = reference::entries();
     let found = entries.iter().filter(|entry| entry.name.eq_ignore_ascii_case(name)).map(|entry| entry.text.clone());
-    let found: Vec<_> = reference::element(name).into_iter().chain(found).collect();
+    let found: Vec<_> = reference::element(name).or_else(|| reference::tool(name)).into_iter().chain(found).collect();
     if found.is_empty() { page(name).unwrap_or_else(|| search(name)) } else { found.join("\n") }
 }
 

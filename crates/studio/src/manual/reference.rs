@@ -1,10 +1,13 @@
 //! The reference, written out from the types, the presets, the fonts and the functions themselves.
 
 use document::{
+    Json,
     presets::{Preset, catalogue},
     schema::{self, Field},
     value::Easing,
 };
+
+use crate::tools::Tool;
 
 type Page = (&'static str, fn() -> String);
 
@@ -92,6 +95,23 @@ pub(super) fn element(name: &str) -> Option<String> {
         "{}\nIt also has: {}.\n",
         list(name, &own),
         shared.iter().map(|field| field.name).collect::<Vec<_>>().join(", ")
+    ))
+}
+
+/// A tool's description and its arguments.
+pub(super) fn tool(name: &str) -> Option<String> {
+    let tool = Tool::named(name).ok()?;
+    let argument = |(key, schema): (&String, &Json)| {
+        format!(
+            "- `{key}` ({}): {}\n",
+            schema["type"].as_str().unwrap_or_default(),
+            schema["description"].as_str().unwrap_or_default()
+        )
+    };
+    Some(format!(
+        "### {name}\n\n{}\n\n{}",
+        tool.description,
+        tool.schema["properties"].as_object()?.iter().map(argument).collect::<String>()
     ))
 }
 

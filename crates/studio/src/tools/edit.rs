@@ -169,7 +169,7 @@ impl Studio {
         let compiled = self.compile(draft, &Inputs::default());
         let scene = compiled.scene();
         let index = scene.composition().nodes.iter().position(|node| target.matches(node))?;
-        let (span, node) = (&scene.spans()[index], &scene.composition().nodes[index]);
+        let (span, canvas) = (&scene.spans()[index], scene.composition().size());
         let placed = || {
             scene
                 .boxes(span.showing.map_or(Time::ZERO, |[start, end]| (start + end) * 0.5))
@@ -183,8 +183,10 @@ impl Studio {
             "width" => placed()?.layout.width(),
             "height" => placed()?.layout.height(),
             "font_size" => placed()?.font_size,
-            // With an anchor and no place of its own, it lies at the same point of its parent.
-            "x" | "y" if node.placement.anchor.is_some() => return None,
+            "vw" => canvas.width / 100.0,
+            "vh" => canvas.height / 100.0,
+            "vmin" => canvas.min_side() / 100.0,
+            "vmax" => canvas.max_side() / 100.0,
             "x" | "y" => 0.0,
             _ => return None,
         })

@@ -107,6 +107,7 @@ impl Studio {
             Probe::Clip { .. } => "audio",
             Probe::Font => "font",
         };
+        cell.icon = probe.visual().is_none().then_some(if *probe == Probe::Font { "type" } else { "audio-lines" });
         let (size, length, has_sound) =
             (probe.visual().map(|visual| (visual.width, visual.height)), probe.duration(), probe.sound().is_some());
         let facts = [
