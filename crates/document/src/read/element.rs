@@ -103,8 +103,13 @@ impl Draft {
             ElementType::Image | ElementType::Video | ElementType::Audio => {
                 match self.media.file.src.strip_prefix("icon:") {
                     Some(name) if self.node.kind == ElementType::Image => {
-                        let path = reader.at("src", |reader| reader.check(icons::path(name))).unwrap_or_default();
-                        Content::Drawing(icon(PathData(path.into()), std::mem::take(&mut self.node.stroke)))
+                        // In a part that is left out, the name may come from a value that is not there.
+                        let path =
+                            if reader.dry { None } else { reader.at("src", |reader| reader.check(icons::path(name))) };
+                        Content::Drawing(icon(
+                            PathData(path.unwrap_or_default().into()),
+                            std::mem::take(&mut self.node.stroke),
+                        ))
                     }
                     _ => Content::Media(Box::new(self.media)),
                 }
