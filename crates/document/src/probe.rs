@@ -23,6 +23,22 @@ pub enum Probe {
     },
     /// A font.
     Font,
+    /// Subtitles.
+    Subtitles {
+        /// In order of their starts.
+        cues: Arc<[Cue]>,
+    },
+}
+
+/// One subtitle.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cue {
+    /// When it appears.
+    pub start: Time,
+    /// When it goes.
+    pub end: Time,
+    /// Its lines.
+    pub text: String,
 }
 
 /// The picture of a file, as a viewer shows it: upright and with square pixels.
@@ -81,7 +97,7 @@ impl Probe {
         match self {
             Self::Image(visual) => Some(visual),
             Self::Clip { visual, .. } => visual.as_ref(),
-            Self::Font => None,
+            Self::Font | Self::Subtitles { .. } => None,
         }
     }
 

@@ -56,6 +56,11 @@ impl Frame {
         self.hash
     }
 
+    /// Whether it is sure to have no transparency.
+    pub fn is_opaque(&self) -> bool {
+        self.ops.first().is_some_and(|op| op.covers(Rect::new(0.0, 0.0, self.width.into(), self.height.into())))
+    }
+
     /// The pictures that painting needs, each once.
     pub fn sources(&self) -> Vec<Source> {
         self.crops().into_iter().map(|(source, _)| source).collect()

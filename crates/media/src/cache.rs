@@ -3,9 +3,11 @@
 use std::{
     fs::{self, File},
     io::{self, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
     time::SystemTime,
 };
+
+use tempfile::{NamedTempFile, TempPath};
 
 /// The most bytes kept. The least recently used go first.
 const BUDGET: u64 = 2 << 30;
@@ -15,6 +17,11 @@ const BUDGET: u64 = 2 << 30;
 pub struct Cache {
     folder: Option<PathBuf>,
     build: String,
+}
+
+/// Marks a file as just used.
+fn touch(path: &Path) -> io::Result<()> {
+    File::options().append(true).open(path)?.set_modified(SystemTime::now())
 }
 
 impl Cache {
@@ -38,22 +45,42 @@ impl Cache {
         let path = self.path(key)?;
         let mut value = fs::read(&path).ok()?;
         let checksum = value.split_off(value.len().checked_sub(blake3::OUT_LEN)?);
-        _ = File::options().append(true).open(&path).and_then(|file| file.set_modified(SystemTime::now()));
+        _ = touch(&path);
         (blake3::hash(&value) == *checksum).then_some(value)
     }
 
     /// Keeps a value, if it can.
     pub fn put(&self, key: &[u8], value: &[u8]) {
-        let (Some(folder), Some(path)) = (&self.folder, self.path(key)) else { return };
+        let Some(path) = self.path(key) else { return };
         let write = || -> io::Result<()> {
-            fs::create_dir_all(folder)?;
-            let mut file = tempfile::NamedTempFile::new_in(folder)?;
+            let mut file = self.new_file()?;
             file.write_all(value)?;
             file.write_all(blake3::hash(value).as_bytes())?;
             file.persist(path)?;
             Ok(())
         };
         _ = write();
+    }
+
+    /// A large value that was [adopted](Self::adopt), as a file to read in place.
+    pub(crate) fn file(&self, key: &[u8]) -> Option<PathBuf> {
+        self.path(key).filter(|path| touch(path).is_ok())
+    }
+
+    /// An empty file that it could adopt.
+    pub(crate) fn new_file(&self) -> io::Result<NamedTempFile> {
+        self.folder
+            .as_ref()
+            .filter(|folder| fs::create_dir_all(folder).is_ok())
+            .map_or_else(NamedTempFile::new, NamedTempFile::new_in)
+    }
+
+    /// Keeps a file if it can, and says where it is now. Otherwise the file is given back.
+    pub(crate) fn adopt(&self, key: &[u8], file: TempPath) -> (PathBuf, Option<TempPath>) {
+        // It has no checksum, so it must be whole on disk before it has its name.
+        let path = self.path(key).filter(|_| File::open(&file).and_then(|file| file.sync_all()).is_ok());
+        let Some(path) = path else { return (file.to_path_buf(), Some(file)) };
+        file.persist(&path).map_or_else(|refusal| (refusal.path.to_path_buf(), Some(refusal.path)), |()| (path, None))
     }
 
     /// A value that is kept as JSON, made by `work` if it is not there.

@@ -11,9 +11,9 @@ use frame::{ContentId, Frame, Picture};
 use kurbo::Rect;
 
 use crate::{
-    Error, Ffmpeg, Planes, Result,
+    Error, Ffmpeg, Pixels, Result,
     ffmpeg::{Pipe, Process, input},
-    picture, ycbcr,
+    picture, pixels,
 };
 
 /// Reading past this many frames costs about as much as starting anew.
@@ -44,7 +44,7 @@ impl RawFrame {
     pub fn picture(&self) -> Picture {
         let [_, _, width, height] = self.part;
         if let Some(matrix) = self.matrix {
-            return ycbcr::to_picture(&self.bytes, width, height, matrix);
+            return pixels::to_picture(&self.bytes, width, height, matrix);
         }
         let mut picture = Picture { width, height, data: self.bytes.to_vec() };
         picture::premultiply(&mut picture);
@@ -53,7 +53,7 @@ impl RawFrame {
 }
 
 /// The part of each clip that some frames show. The rest is left in ffmpeg, which saves moving and converting it.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Shown(HashMap<ContentId, Rect>);
 
 impl Shown {
@@ -101,7 +101,7 @@ impl<'a> Decoders<'a> {
     pub fn frame(&mut self, content: ContentId, path: &Path, visual: &Visual, frame: u32) -> Result<RawFrame> {
         let part @ [_, _, width, height] = self.shown.part(content, visual);
         let length =
-            if visual.subsampled { Planes::length(width, height) } else { width as usize * height as usize * 4 };
+            if visual.subsampled { Pixels::length(width, height) } else { width as usize * height as usize * 4 };
         let (keyframe, _) = keyframe_before(visual, frame).unwrap_or_default();
         let own = || self.running.iter().enumerate().filter(|(_, decoder)| decoder.content == content);
         let serves =

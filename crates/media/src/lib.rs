@@ -4,25 +4,31 @@
 //! decodes, encodes and muxes.
 
 mod cache;
+mod download;
 mod encode;
 mod ffmpeg;
 mod footage;
+mod format;
+pub mod guard;
 mod listen;
 mod mix;
 pub mod picture;
+mod pixels;
 mod probe;
-mod ycbcr;
+mod subtitles;
 
 use std::{io, path::Path};
 
 pub use cache::Cache;
+pub use download::{Download, Downloader};
 pub use encode::{Quality, VideoEncoder, VideoFormat};
 pub use ffmpeg::Ffmpeg;
 pub use footage::{Decoders, RawFrame, Shown};
+pub use format::Format;
 use frame::ContentId;
 pub use listen::Stretch;
 pub use mix::{Mixer, SAMPLE_RATE, Voice};
-pub use ycbcr::Planes;
+pub use pixels::Pixels;
 
 /// Why media cannot be read or written.
 #[derive(Debug, thiserror::Error)]
@@ -36,6 +42,9 @@ pub enum Error {
     /// A file is damaged, too large, or of an unknown kind.
     #[error("{0}")]
     Unreadable(String),
+    /// An address cannot be fetched.
+    #[error("{0}")]
+    Download(String),
     /// ffmpeg gave up.
     #[error("ffmpeg failed: {0}")]
     Ffmpeg(String),

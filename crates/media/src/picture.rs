@@ -1,14 +1,16 @@
-//! Still pictures: PNG, JPEG, WebP and GIF in, and PNG and JPEG out.
+//! Still pictures, read and written without ffmpeg.
 
-use std::{io::Cursor, path::Path};
+use std::{io::Cursor, path::Path, sync::Arc};
 
 use document::{Visual, limits};
 use frame::Picture;
 use image::{AnimationDecoder, DynamicImage, ImageDecoder, ImageFormat, ImageReader, metadata::Orientation};
+use moxcms::{ColorProfile, DataColorSpace, Layout, Transform8BitExecutor};
 
 use crate::{Error, Result};
 
-const KNOWN: [ImageFormat; 4] = [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP, ImageFormat::Gif];
+const KNOWN: [ImageFormat; 6] =
+    [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP, ImageFormat::Gif, ImageFormat::Tiff, ImageFormat::Bmp];
 
 /// Whether a file that starts so is one of the kinds that are read here.
 pub(crate) fn is_known(head: &[u8]) -> bool {
@@ -60,7 +62,9 @@ pub(crate) fn probe(bytes: &[u8]) -> Result<Option<Visual>> {
         ImageFormat::Png => {
             image::codecs::png::PngDecoder::new(Cursor::new(bytes)).and_then(|png| png.is_apng()).map_err(damaged)?
         }
-        _ if image::codecs::webp::WebPDecoder::new(Cursor::new(bytes)).map_err(damaged)?.has_animation() => {
+        ImageFormat::WebP
+            if image::codecs::webp::WebPDecoder::new(Cursor::new(bytes)).map_err(damaged)?.has_animation() =>
+        {
             return Err(Error::Unreadable("an animated WebP cannot be read; convert it to GIF, WebM or MP4".into()));
         }
         _ => false,
@@ -96,15 +100,36 @@ pub fn read(path: &Path) -> Result<Picture> {
 }
 
 fn decode(bytes: &[u8]) -> Result<Picture> {
-    let (decoder, orientation) = open(bytes)?;
+    let (mut decoder, orientation) = open(bytes)?;
+    let profile = decoder.icc_profile().ok().flatten();
     let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
     image.apply_orientation(orientation);
     let (width, height, has_alpha) = (image.width(), image.height(), image.has_alpha());
     let mut picture = Picture { width, height, data: image.into_rgba8().into_raw() };
+    if let Some(transform) = profile.as_deref().and_then(to_srgb) {
+        let mut before = vec![0; picture.stride()];
+        for row in picture.data.chunks_mut(before.len()) {
+            before.copy_from_slice(row);
+            _ = transform.transform(&before, row);
+        }
+    }
     if has_alpha {
         premultiply(&mut picture);
     }
     Ok(picture)
+}
+
+/// The way from a colour profile to sRGB, unless it is sRGB already or is not one for RGB.
+fn to_srgb(profile: &[u8]) -> Option<Arc<Transform8BitExecutor>> {
+    let profile =
+        ColorProfile::new_from_slice(profile).ok().filter(|profile| profile.color_space == DataColorSpace::Rgb)?;
+    let transform = profile
+        .create_transform_8bit(Layout::Rgba, &ColorProfile::new_srgb(), Layout::Rgba, Default::default())
+        .ok()?;
+    // sRGB goes by many names, so it is told by what it does.
+    let (probes, mut results) = ([200, 60, 60, 255, 60, 200, 60, 255, 60, 60, 200, 255, 128, 128, 128, 255], [0; 16]);
+    transform.transform(&probes, &mut results).ok()?;
+    probes.iter().zip(results).any(|(probe, result)| probe.abs_diff(result) > 1).then_some(transform)
 }
 
 pub(crate) fn premultiply(picture: &mut Picture) {
@@ -113,20 +138,29 @@ pub(crate) fn premultiply(picture: &mut Picture) {
     }
 }
 
+/// A pixel whose colour is no longer multiplied by its alpha.
+pub(crate) fn straight(pixel @ [r, g, b, a]: [u8; 4]) -> [u8; 4] {
+    let channel = |channel: u8| ((u16::from(channel) * 255 + u16::from(a / 2)) / u16::from(a)).min(255) as u8;
+    if a == 0 || a == 255 { pixel } else { [channel(r), channel(g), channel(b), a] }
+}
+
+/// A WebP without loss.
+pub fn webp(picture: &Picture) -> Result<Vec<u8>> {
+    let (data, mut bytes) = (picture.data.as_chunks().0.iter().copied().map(straight).collect::<Vec<_>>(), Vec::new());
+    let encoder = image::codecs::webp::WebPEncoder::new_lossless(&mut bytes);
+    encoder
+        .encode(data.as_flattened(), picture.width, picture.height, image::ExtendedColorType::Rgba8)
+        .map_err(std::io::Error::other)?;
+    Ok(bytes)
+}
+
 /// A PNG, with an alpha channel only if it needs one.
 pub fn png(picture: &Picture) -> Result<Vec<u8>> {
     let (pixels, opaque) = (picture.data.as_chunks::<4>().0, picture.is_opaque());
     let data: Vec<u8> = if opaque {
         pixels.iter().map(|[r, g, b, _]| [*r, *g, *b]).collect::<Vec<_>>().into_flattened()
     } else {
-        let straight = |channel: u8, alpha: u8| {
-            ((u16::from(channel) * 255 + u16::from(alpha / 2)) / u16::from(alpha.max(1))).min(255) as u8
-        };
-        pixels
-            .iter()
-            .map(|&[r, g, b, a]| [straight(r, a), straight(g, a), straight(b, a), a])
-            .collect::<Vec<_>>()
-            .into_flattened()
+        pixels.iter().copied().map(straight).collect::<Vec<_>>().into_flattened()
     };
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, picture.width, picture.height);

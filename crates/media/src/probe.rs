@@ -2,12 +2,12 @@
 
 use std::{collections::HashMap, fs::File, io::Read, path::Path};
 
-use document::{Probe, Sound, Time, Visual};
+use document::{Probe, Sound, Time, Visual, limits};
 
 use crate::{
     Error, Ffmpeg, Result,
     ffmpeg::{Pipe, Process, input},
-    picture,
+    picture, subtitles,
 };
 
 const FONTS: [&[u8]; 6] = [b"\0\x01\0\0", b"OTTO", b"true", b"ttcf", b"wOFF", b"wOF2"];
@@ -29,7 +29,8 @@ impl Ffmpeg {
     /// What a file holds. Pictures and fonts need no ffmpeg.
     pub fn probe(&self, path: &Path) -> Result<Probe> {
         let mut head = Vec::new();
-        File::open(path)?.take(1024).read_to_end(&mut head)?;
+        File::open(path)?.take(8192).read_to_end(&mut head)?;
+        let has = |part: &[u8]| memchr::memmem::find(&head, part).is_some();
         if head.is_empty() {
             return unreadable("the file is empty");
         }
@@ -41,10 +42,21 @@ impl Ffmpeg {
         {
             return Ok(Probe::Image(visual));
         }
-        if head.trim_ascii_start().starts_with(b"<") && memchr::memmem::find(&head, b"<svg").is_some() {
+        if head.trim_ascii_start().starts_with(b"<") && has(b"<svg") && !has(b"<html") {
             return unreadable(
                 "an SVG file cannot be read; export it as a PNG, or put its outlines in a `path` element",
             );
+        }
+        if subtitles::is_known(&head) {
+            let mut bytes = Vec::new();
+            File::open(path)?.take(limits::BYTES + 1).read_to_end(&mut bytes)?;
+            if bytes.len() as u64 > limits::BYTES {
+                return unreadable(format!("the subtitles are larger than the limit of {} MiB", limits::BYTES >> 20));
+            }
+            return Ok(Probe::Subtitles { cues: subtitles::read(&bytes)?.into() });
+        }
+        if head.trim_ascii_start().starts_with(b"<") {
+            return unreadable("this is a web page, and not the file itself; use the address that downloads it");
         }
         let mut command = self.probe_command();
         command.args(["-v", "warning", "-of", "compact", "-show_entries", ENTRIES]).args(input(path));
@@ -54,7 +66,7 @@ impl Ffmpeg {
             _ if CUT.iter().any(|sign| complaints.contains(sign)) => cut_short(),
             Ok(report) => Report::new(&report).probe(complaints.contains("Estimating duration")),
             Err(Error::Ffmpeg(_)) => unreadable(
-                "the file is damaged, or is not a picture (PNG, JPEG, WebP, GIF), a video, a sound or a font; convert it to one of those",
+                "the file is damaged, or is not a picture (PNG, JPEG, WebP, GIF, TIFF, BMP), a video, a sound, a font or subtitles (SRT, VTT); convert it to one of those",
             ),
             Err(other) => Err(other),
         }

@@ -27,17 +27,29 @@ pub(crate) struct Settings {
     /// Neither use nor keep encoded segments and probes
     #[arg(long, global = true, env = "REELWRIGHT_NO_CACHE", value_parser = BoolishValueParser::new())]
     no_cache: bool,
+    /// Hosts that may be fetched from although they are not public
+    #[arg(
+        long,
+        global = true,
+        env = "REELWRIGHT_ALLOWED_MEDIA_HOSTS",
+        value_name = "HOST[:PORT]",
+        value_delimiter = ','
+    )]
+    allowed_media_hosts: Vec<String>,
+    /// Fetch nothing, and use only what was fetched before
+    #[arg(long, global = true, env = "REELWRIGHT_OFFLINE", value_parser = BoolishValueParser::new())]
+    offline: bool,
 }
 
 impl From<Settings> for studio::Settings {
-    fn from(Settings { data_dir, ffmpeg, no_cache }: Settings) -> Self {
-        Self { data_dir, ffmpeg, no_cache }
+    fn from(Settings { data_dir, ffmpeg, no_cache, allowed_media_hosts, offline }: Settings) -> Self {
+        Self { data_dir, ffmpeg, no_cache, allowed_media_hosts, offline }
     }
 }
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// Render a document to MP4, PNG or JPEG
+    /// Render a document to video, a picture or sound
     Render(Render),
     /// Check a document; exit 1 if it has an error
     Validate {
@@ -100,7 +112,7 @@ pub(crate) enum Command {
 pub(crate) struct Render {
     #[command(flatten)]
     pub(crate) input: Input,
-    /// The file to write: .mp4, .png or .jpg
+    /// The file to write: .mp4, .webm, .mov, .gif, .webp, .png, .jpg, .mp3, .m4a, .ogg, .wav or .flac
     #[arg(short, long)]
     pub(crate) output: PathBuf,
     /// For a still, its time in seconds
@@ -109,6 +121,12 @@ pub(crate) struct Render {
     /// Scale the result to this width
     #[arg(long)]
     pub(crate) width: Option<u32>,
+    /// Scale the result by this factor
+    #[arg(long, conflicts_with = "width")]
+    pub(crate) scale: Option<f64>,
+    /// Scale the result down until no side is longer
+    #[arg(long)]
+    pub(crate) max_size: Option<u32>,
     /// x264's rate factor: lower is finer and larger
     #[arg(long, default_value_t = Quality::default().crf, value_parser = clap::value_parser!(u8).range(1..=51))]
     pub(crate) crf: u8,

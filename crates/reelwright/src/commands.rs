@@ -5,7 +5,7 @@ use std::{io::Read, path::Path, process::ExitCode, time::Instant};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use document::{Diagnostic, Json};
 use serde_json::json;
-use studio::{Draft, Error, Filmstrip, Format, Output, Quality, Result, Studio, tools::Tool};
+use studio::{Draft, Error, Filmstrip, Output, Quality, Result, Studio, format_of, tools::Tool};
 
 use crate::{
     arguments::{Input, Render},
@@ -18,7 +18,14 @@ fn success_if(ok: bool) -> Result<ExitCode> {
 
 pub(crate) fn render(studio: &Studio, render: &Render) -> Result<ExitCode> {
     let (started, quality) = (Instant::now(), Quality { crf: render.crf, preset: render.preset.clone() });
-    let output = Output { format: Format::of(&render.output)?, time: render.time, width: render.width, quality };
+    let output = Output {
+        format: format_of(&render.output)?,
+        time: render.time,
+        width: render.width,
+        scale: render.scale,
+        max_size: render.max_size,
+        quality,
+    };
     let compiled = studio.compile(&Draft::open(&render.input.file)?, &render.input.inputs());
     compiled.check()?;
     terminal::report(&compiled.findings);
@@ -32,12 +39,8 @@ pub(crate) fn render(studio: &Studio, render: &Render) -> Result<ExitCode> {
         (None, _) => format!("at {} s", written.time.unwrap_or_default()),
     };
     let (size, seconds) = (indicatif::DecimalBytes(written.bytes.unwrap_or_default()), started.elapsed().as_secs_f64());
-    print(format!(
-        "{}: {}x{}, {what}, {size}, made in {seconds:.2} s",
-        render.output.display(),
-        written.width,
-        written.height
-    ));
+    let shape = if output.format.is_seen() { format!("{}x{}", written.width, written.height) } else { "sound".into() };
+    print(format!("{}: {shape}, {what}, {size}, made in {seconds:.2} s", render.output.display()));
     success_if(true)
 }
 
@@ -63,10 +66,11 @@ pub(crate) fn preview(
     times: Vec<f64>,
     frames: Option<u32>,
 ) -> Result<ExitCode> {
-    let format = Format::of(output)?;
+    let format = format_of(output)?;
     let compiled = studio.compile(&Draft::open(&input.file)?, &input.inputs());
     compiled.spare(output)?;
-    studio::write_file(output, &format.encode(&studio.filmstrip(&compiled, &Filmstrip { times, frames })?)?)?;
+    let sheet = studio.filmstrip(&compiled, &Filmstrip { times, frames })?;
+    studio::write_file(output, &studio::encode(&sheet, format)?)?;
     terminal::report(&compiled.findings);
     print(output.display());
     success_if(true)

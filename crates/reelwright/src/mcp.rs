@@ -52,7 +52,7 @@ fn describe(tool: &Tool) -> rmcp::model::Tool {
     let annotations = annotations
         .destructive(tool.effect == Effect::Destroys)
         .idempotent(tool.effect != Effect::Adds)
-        .open_world(false);
+        .open_world(tool.fetches);
     rmcp::model::Tool::new(tool.name, tool.description.clone(), tool.schema.clone())
         .with_title(tool.title)
         .with_annotations(annotations)

@@ -1,5 +1,7 @@
 //! From a scene to a file: stills, sheets of stills, and video.
 
+mod monitor;
+mod mp4;
 mod pipeline;
 mod segments;
 mod sheet;
@@ -11,10 +13,11 @@ use std::{collections::HashMap, path::PathBuf};
 use document::Time;
 use frame::{ContentId, Picture};
 use media::{Cache, Decoders, Ffmpeg, Shown};
+pub use monitor::Monitor;
 use paint::{Painter, Textures};
 use scene::Scene;
 pub use sheet::{Cell, Grid};
-pub use video::{Monitor, Report, Video};
+pub use video::Video;
 
 /// Why a render stopped.
 #[derive(Debug, thiserror::Error)]

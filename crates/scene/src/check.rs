@@ -71,6 +71,9 @@ impl Scene {
             let mut error = |key, message| findings.push(node.finding(Severity::Error, "bad-media", key, message));
             match node.kind {
                 _ if pin.probe == Probe::Font => error("src", "this file is a font; list it under `fonts`".into()),
+                _ if matches!(pin.probe, Probe::Subtitles { .. }) => {
+                    error("src", "this file is subtitles; it goes in a `captions` element".into())
+                }
                 ElementType::Audio if pin.probe.sound().is_none() => error("src", "this file has no sound".into()),
                 ElementType::Image | ElementType::Video if pin.probe.visual().is_none() => {
                     error("src", "this file has no picture; sound goes in an `audio` element".into());
@@ -146,6 +149,9 @@ impl Scene {
                             .map(|words| words.text)
                             .collect(),
                     )
+                }
+                Content::Captions(captions) if !captions.cues.is_empty() => {
+                    ("src", style.cased(captions.cues.iter().map(|cue| &*cue.text).collect()))
                 }
                 Content::Captions(captions) => {
                     ("words", style.cased(captions.speech.words.iter().map(|word| &*word.text).collect()))

@@ -54,8 +54,9 @@ pub struct Scene {
 
 impl Scene {
     /// Settles a composition's times and links. Where a finding is an error, the scene is only a sketch.
-    pub fn compile(composition: Composition, pins: Pins) -> (Self, Vec<Diagnostic>) {
+    pub fn compile(mut composition: Composition, pins: Pins) -> (Self, Vec<Diagnostic>) {
         let mut findings = Vec::new();
+        composition.nodes.iter_mut().for_each(|node| findings.extend(text::take_subtitles(node, &pins)));
         let spans = timing::solve(&composition, &pins, &mut findings);
         let links = check::links(&composition.nodes, &mut findings);
         let fonts = text::Fonts::new(&composition.fonts, &pins, &mut findings);

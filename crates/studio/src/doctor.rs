@@ -27,7 +27,12 @@ impl Studio {
             let (have, need) = (ffmpeg.encoders()?, ["libx264", "aac"]);
             match need.iter().find(|name| !have.iter().any(|known| known == *name)) {
                 Some(name) => Err(Error::new(Kind::Media, format!("this ffmpeg has no {name}; install a full build"))),
-                None => Ok(need.join(", ")),
+                None => {
+                    let others = ["libvpx-vp9", "libopus", "prores_ks", "libwebp_anim", "libmp3lame", "libvorbis"];
+                    let (there, missing): (Vec<_>, Vec<_>) =
+                        need.into_iter().chain(others).partition(|name| have.iter().any(|known| known == name));
+                    Ok(there.join(", ") + &missing.iter().map(|name| format!("; no {name}")).collect::<String>())
+                }
             }
         };
         let checks: [(_, Result<String>); 7] = [

@@ -17,9 +17,9 @@ use std::sync::OnceLock;
 
 pub use doctor::Check;
 pub use error::{Error, Kind, Result};
-pub use media::Quality;
-use media::{Cache, Ffmpeg};
-pub use output::{Format, Output, Written, write_file};
+use media::{Cache, Downloader, Ffmpeg};
+pub use media::{Format, Quality};
+pub use output::{Output, Written, encode, format_of, write_file};
 pub use preview::Filmstrip;
 pub use render::Monitor;
 use render::Renderer;
@@ -31,6 +31,7 @@ use store::Store;
 pub struct Studio {
     settings: Settings,
     renderer: Renderer,
+    downloader: Downloader,
     store: OnceLock<Store>,
 }
 
@@ -40,7 +41,8 @@ impl Studio {
         let cache =
             if settings.no_cache { Cache::default() } else { Cache::new(settings.cache_folder(), settings::build()) };
         let renderer = Renderer::new(settings.ffmpeg.clone().map(Ffmpeg::new).unwrap_or_default(), cache);
-        Self { settings, renderer, store: OnceLock::new() }
+        let downloader = Downloader::new(settings.allowed_media_hosts.clone(), settings.offline);
+        Self { settings, renderer, downloader, store: OnceLock::new() }
     }
 
     fn store(&self) -> Result<&Store> {

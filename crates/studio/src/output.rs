@@ -7,7 +7,7 @@ use std::{
 
 use document::{Diagnostic, Severity, Time, limits};
 use frame::Picture;
-use media::Quality;
+use media::{Format, Quality};
 use render::{Monitor, Video};
 use scene::Scene;
 use serde::{Deserialize, Serialize};
@@ -15,55 +15,22 @@ use tempfile::NamedTempFile;
 
 use crate::{Compiled, Error, Kind, Result, Studio};
 
-/// What can be rendered.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Format {
-    /// H.264 and AAC.
-    #[default]
-    Mp4,
-    /// A still, with transparency.
-    Png,
-    /// A still.
-    Jpeg,
+/// The format that a path's extension asks for.
+pub fn format_of(path: &Path) -> Result<Format> {
+    let format = path.extension().and_then(|extension| Format::named(&extension.to_string_lossy()));
+    format.ok_or_else(|| {
+        Error::arguments(format!("the output needs one of these extensions: {}", Format::names().join(", ")))
+            .about(path)
+    })
 }
 
-impl Format {
-    /// The format with a name, or that an extension stands for.
-    pub fn named(name: &str) -> Result<Self> {
-        match name.to_lowercase().as_str() {
-            "mp4" => Ok(Self::Mp4),
-            "png" => Ok(Self::Png),
-            "jpg" | "jpeg" => Ok(Self::Jpeg),
-            _ => Err(Error::arguments(format!(
-                "`{name}` is not a format that can be rendered; there are mp4, png and jpg"
-            ))),
-        }
-    }
-
-    /// The format that a path's extension asks for.
-    pub fn of(path: &Path) -> Result<Self> {
-        let unsaid = || Error::arguments("the output needs an extension: .mp4, .png or .jpg");
-        Self::named(&path.extension().ok_or_else(unsaid)?.to_string_lossy())
-    }
-
-    /// Its usual extension.
-    pub fn extension(self) -> &'static str {
-        ["mp4", "png", "jpg"][self as usize]
-    }
-
-    /// Its media type.
-    pub fn media_type(self) -> &'static str {
-        ["video/mp4", "image/png", "image/jpeg"][self as usize]
-    }
-
-    /// A picture's bytes in this format.
-    pub fn encode(self, picture: &Picture) -> Result<Vec<u8>> {
-        match self {
-            Self::Png => Ok(media::picture::png(picture)?),
-            Self::Jpeg => Ok(media::picture::jpeg(picture, 92)?),
-            Self::Mp4 => Err(Error::arguments("a picture is written as .png or .jpg")),
-        }
+/// A picture's bytes in a format.
+pub fn encode(picture: &Picture, format: Format) -> Result<Vec<u8>> {
+    match format {
+        Format::Png => Ok(media::picture::png(picture)?),
+        Format::Jpeg => Ok(media::picture::jpeg(picture, 92)?),
+        Format::Webp => Ok(media::picture::webp(picture)?),
+        _ => Err(Error::arguments("a picture is written as .png, .jpg or .webp")),
     }
 }
 
@@ -76,6 +43,10 @@ pub struct Output {
     pub time: Option<f64>,
     /// The width to scale to. The layout stays.
     pub width: Option<u32>,
+    /// A factor to scale by, in place of `width`.
+    pub scale: Option<f64>,
+    /// The longest that a side may be. A larger result is scaled down.
+    pub max_size: Option<u32>,
     /// For video, the encoder's settings.
     pub quality: Quality,
 }
@@ -85,9 +56,11 @@ pub struct Output {
 pub struct Written {
     /// The format.
     pub format: Format,
-    /// The width in pixels.
+    /// The width in pixels, or 0 for sound alone.
+    #[serde(skip_serializing_if = "is_zero")]
     pub width: u32,
-    /// The height in pixels.
+    /// The height, likewise.
+    #[serde(skip_serializing_if = "is_zero")]
     pub height: u32,
     /// For video, its length in seconds.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -107,6 +80,10 @@ pub struct Written {
     /// Where it differs from what was asked.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub findings: Vec<Diagnostic>,
+}
+
+fn is_zero(side: &u32) -> bool {
+    *side == 0
 }
 
 /// A time that a caller asked to see. The very end stands for the last frame.
@@ -141,8 +118,22 @@ pub(crate) fn scaled(scene: &Scene, width: Option<u32>) -> Result<(u32, u32)> {
 }
 
 impl Output {
+    fn size(&self, scene: &Scene) -> Result<(u32, u32)> {
+        if self.width.is_some() && self.scale.is_some() {
+            return Err(Error::arguments("give a width or a scale, not both"));
+        }
+        let own = scene.composition().size();
+        let width = self.width.map_or(own.width * self.scale.unwrap_or(1.0), f64::from).round();
+        let widest = self.max_size.map_or(f64::INFINITY, |side| (f64::from(side) * own.width / own.max_side()).floor());
+        scaled(scene, Some(if width.is_nan() { 0 } else { width.min(widest) as u32 }))
+    }
+
+    fn is_still(&self) -> bool {
+        !self.format.can_play() || self.format.can_be_still() && self.time.is_some()
+    }
+
     fn video(&self, scene: &Scene) -> Result<Video> {
-        Ok(Video { size: scaled(scene, self.width)?, quality: self.quality.clone() })
+        Ok(Video { format: self.format, size: self.size(scene)?, quality: self.quality.clone() })
     }
 
     fn moment(&self, scene: &Scene) -> Result<Time> {
@@ -153,7 +144,7 @@ impl Output {
     pub(crate) fn plan(&self, compiled: &Compiled) -> Result<Written> {
         compiled.check()?;
         let (scene, format) = (compiled.scene(), self.format);
-        let (width, height) = scaled(scene, self.width)?;
+        let (width, height) = self.size(scene)?;
         let plan = Written {
             format,
             width,
@@ -165,11 +156,11 @@ impl Output {
             bytes: None,
             findings: Vec::new(),
         };
-        if format != Format::Mp4 {
+        if self.is_still() {
             return Ok(Written { time: Some(self.moment(scene)?.rounded()), ..plan });
         }
         if self.time.is_some() {
-            return Err(Error::arguments("a time is for a still; render to png or jpg, or leave it out"));
+            return Err(Error::arguments("a time is for a still; render to png, jpg or webp, or leave it out"));
         }
         if !Quality::CRF.contains(&self.quality.crf) || !Quality::PRESETS.contains(&self.quality.preset.as_str()) {
             return Err(Error::arguments(format!(
@@ -177,12 +168,18 @@ impl Output {
                 Quality::PRESETS.join(", ")
             )));
         }
-        let (even, frames) = (self.video(scene)?.even_size(), scene.frame_count());
+        let (even, frames) = (self.video(scene)?.final_size(), scene.frame_count());
+        let duration = Some(scene.composition().fps.time_of(frames).rounded());
+        if !format.is_seen() {
+            let silent = || Error::new(Kind::InvalidDocument, "the document has no sound to write");
+            return (!scene.tracks().is_empty())
+                .then_some(Written { width: 0, height: 0, duration, ..plan })
+                .ok_or_else(silent);
+        }
         let message =
             format!("the video is {}x{} and not {width}x{height}, since its sides must be even", even.0, even.1);
         let findings =
             Vec::from_iter((even != (width, height)).then(|| Diagnostic::new(Severity::Note, "odd-size", "", message)));
-        let duration = Some(scene.composition().fps.time_of(frames).rounded());
         Ok(Written { width: even.0, height: even.1, duration, frames: Some(frames), findings, ..plan })
     }
 }
@@ -219,13 +216,13 @@ impl Studio {
         monitor: &Monitor,
     ) -> Result<Written> {
         let (mut written, scene) = (output.plan(compiled)?, compiled.scene());
-        if output.format == Format::Mp4 {
-            written.reused_frames =
-                Some(self.renderer.video(&compiled.production, &output.video(scene)?, scratch, path, monitor)?.reused);
+        if !output.is_still() {
+            let reused = self.renderer.video(&compiled.production, &output.video(scene)?, scratch, path, monitor)?;
+            written.reused_frames = (output.format == Format::Mp4).then_some(reused);
         } else {
             let picture =
                 self.renderer.still(&compiled.production, output.moment(scene)?, (written.width, written.height))?;
-            fs::write(path, output.format.encode(&picture)?)?;
+            fs::write(path, encode(&picture, output.format)?)?;
         }
         Ok(Written { bytes: Some(fs::metadata(path)?.len()), ..written })
     }

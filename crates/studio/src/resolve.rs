@@ -129,9 +129,11 @@ impl Studio {
         let found: HashMap<_, _> = sources.into_par_iter().map(|src| (src.to_owned(), self.find(src, draft))).collect();
         for (src, path, id) in composition.sources() {
             let (severity, rule, message) = match &found[src] {
-                Ok(found) if found.stands_in => {
-                    (Severity::Note, "kept-copy", format!("`{src}` is gone, so the copy that was kept of it is used"))
-                }
+                Ok(found) if found.stands_in => (
+                    Severity::Note,
+                    "kept-copy",
+                    format!("`{src}` cannot be had, so the copy that was kept of it is used"),
+                ),
                 Ok(_) => continue,
                 Err(fault) => (Severity::Error, fault.rule, fault.message.clone()),
             };
@@ -221,7 +223,10 @@ impl Studio {
             )));
         }
         if src.contains("://") {
-            return Err(Error::arguments("addresses are not fetched; download the file, and give its path"));
+            let download =
+                self.downloader.fetch(src, self.renderer.cache()).map_err(|error| missing(error.to_string()))?;
+            *temporary = download.temporary;
+            return Ok((download.path, Some(download.content)));
         }
         let path = absolute(Path::new(src), base);
         if path.is_file() {

@@ -13,6 +13,10 @@ pub struct Settings {
     pub ffmpeg: Option<PathBuf>,
     /// Neither reads nor writes the cache.
     pub no_cache: bool,
+    /// Hosts that may be fetched from although they are not public, each alone or with its port.
+    pub allowed_media_hosts: Vec<String>,
+    /// Fetches nothing.
+    pub offline: bool,
 }
 
 fn usual(folder: fn(&ProjectDirs) -> &Path) -> PathBuf {

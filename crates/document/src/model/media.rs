@@ -13,7 +13,7 @@ choice! {
 fields! {
     /// The file of a media element.
     pub struct File {
-        /// A path, a `data:` URI, `media:NAME` from the library, or for an image `icon:NAME`.
+        /// A path, a URL, a `data:` URI, `media:NAME` from the library, or for an image `icon:NAME`.
         src: String,
     }
 
@@ -51,7 +51,7 @@ fields! {
 
     /// The level of a sound.
     pub struct Volume {
-        /// From 0 (silent) to 1 (unchanged, the default).
+        /// From 0 (silent) to 1 (unchanged, the default), or in decibels, as `"-12dB"`.
         volume: Animated<Gain> = Gain(1.0).into(),
         /// Seconds over which its sound rises.
         fade_in: Time,

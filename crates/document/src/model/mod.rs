@@ -63,6 +63,9 @@ impl Composition {
             Content::Media(media) if !media.file.src.is_empty() => {
                 Some((&*media.file.src, node.path_to("src"), node.identity.id.as_deref()))
             }
+            Content::Captions(captions) => {
+                Some((captions.speech.src.as_deref()?, node.path_to("src"), node.identity.id.as_deref()))
+            }
             _ => None,
         }))
     }

@@ -63,8 +63,10 @@ fields! {
     pub struct Speech {
         /// The words, with times in seconds from the element's start.
         words: Vec<Word>,
-        /// `highlight` colours the spoken word, `reveal` also hides words not yet spoken, and `pop` enlarges it.
-        style: CaptionStyle,
+        /// An SRT or VTT file, in place of `words`. Its cues show as they are, unless `style`, `max_words` or `max_chars` is given.
+        src: Option<String>,
+        /// `highlight` (the default) colours the spoken word, `reveal` also hides words not yet spoken, and `pop` enlarges it.
+        style: Option<CaptionStyle>,
         /// The colour of the spoken word. Default yellow.
         highlight: Animated<Paint> = Paint::Solid(peniko::Color::from_rgb8(0xff, 0xd6, 0x0a)).into(),
         /// The most words shown at once. Default 4, unless `max_chars` is given.
@@ -106,6 +108,8 @@ object!(FontFace, "font", "src");
 pub struct Captions {
     /// The words.
     pub speech: Speech,
+    /// The cues that show in place of words. The scene takes them from the file.
+    pub cues: Vec<crate::Cue>,
     /// How each group of them fills the box.
     pub paragraph: Paragraph,
 }

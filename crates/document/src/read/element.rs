@@ -212,7 +212,9 @@ impl Reader<'_> {
             });
         }
         let has = |key| layers.entries.iter().any(|entry| entry.key == key && !entry.json.is_null());
-        if let Some(key) = kind.needs().filter(|key| !has(*key) && self.faults == faults) {
+        if let Some(key) =
+            kind.needs().filter(|key| !(has(*key) || *key == "words" && has("src")) && self.faults == faults)
+        {
             self.fail::<()>("missing-key", format!("an element of type {} needs `{key}`", kind.word()));
         }
         let node = draft.finish(self);
@@ -311,6 +313,7 @@ impl Reader<'_> {
         }
         if let Content::Captions(captions) = &node.content {
             let words = &captions.speech.words;
+            require(words.is_empty() || captions.speech.src.is_none(), "src", "give `words` or `src`, not both");
             let ordered = words.is_sorted_by_key(|word| word.start) && words.iter().all(|word| word.start <= word.end);
             require(ordered, "words", "expected words in order of `start`, each with an `end` that is not before it");
         }

@@ -113,9 +113,10 @@ impl Literal for Gain {
     const TYPE: Type = Type::Named("number");
 
     fn parse(json: &Json, _: Size) -> Result<Self, String> {
-        match number(json).or_else(|| percentage(json)) {
+        let decibels = || Some(10f64.powf(number(&json.as_str()?.to_lowercase().strip_suffix("db")?.into())? / 20.0));
+        match number(json).or_else(|| percentage(json)).or_else(decibels) {
             Some(gain @ 0.0..=4.0) => Ok(Self(gain)),
-            _ => expected("a volume from 0 to 1 (1 is unchanged, and up to 4 boosts)", json),
+            _ => expected("a volume from 0 to 1 (1 is unchanged, and up to 4 boosts), or one such as \"-12dB\"", json),
         }
     }
 

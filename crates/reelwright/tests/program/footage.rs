@@ -111,6 +111,22 @@ fn turned_pictures_and_clips_are_upright() {
 }
 
 #[test]
+fn a_photo_is_shown_by_its_colour_profile() {
+    let desk = Desk::new();
+    desk.ffmpeg("-f lavfi -i color=0xea3323:s=32x32,format=rgb24 -frames:v 1 -q:v 1 -pix_fmt yuvj444p a.jpg");
+    let (mut photo, profile) =
+        (std::fs::read(desk.path("a.jpg")).unwrap(), moxcms::ColorProfile::new_display_p3().encode().unwrap());
+    photo.splice(
+        2..2,
+        [b"\xff\xe2", &(profile.len() as u16 + 16).to_be_bytes()[..], b"ICC_PROFILE\0\x01\x01", &profile].concat(),
+    );
+    std::fs::write(desk.path("a.jpg"), photo).unwrap();
+    // By CSS Color 4, sRGB's red is (0.9175, 0.2003, 0.1386) in Display P3. Near zero, a level's rounding counts for several.
+    let [r, g, b] = still(&desk, "a.jpg").at(32, 32);
+    assert!(r > 251 && g < 10 && b < 10, "{r} {g} {b}");
+}
+
+#[test]
 fn a_cropped_clip_shows_what_a_cropped_picture_does() {
     let desk = Desk::new();
     desk.ffmpeg("-f lavfi -i testsrc2=s=320x64:d=0.2,format=rgb24 -c:v png a.mov");
@@ -128,9 +144,15 @@ fn a_cropped_clip_shows_what_a_cropped_picture_does() {
 #[test]
 fn stills_of_every_kind_draw_alike() {
     let desk = Desk::new();
-    for (name, how) in
-        [("a.png", ""), ("deep.png", "-pix_fmt rgb48be"), ("a.webp", "-lossless 1"), ("a.jpg", "-q:v 1"), ("a.gif", "")]
-    {
+    for (name, how) in [
+        ("a.png", ""),
+        ("deep.png", "-pix_fmt rgb48be"),
+        ("a.webp", "-lossless 1"),
+        ("a.jpg", "-q:v 1"),
+        ("a.gif", ""),
+        ("a.tiff", ""),
+        ("a.bmp", ""),
+    ] {
         desk.ffmpeg(&format!("-f lavfi -i color=0xff0000:s=32x32,format=rgb24 -frames:v 1 {how} {name}"));
         assert_color(still(&desk, name).at(32, 32), [255, 0, 0]);
     }

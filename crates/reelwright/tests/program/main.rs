@@ -1,10 +1,12 @@
 //! The built program, with real ffmpeg, judged by the files that it writes.
 
 mod commands;
+mod downloads;
 mod examples;
 mod footage;
 mod jobs;
 mod manual;
+mod outputs;
 mod sound;
 mod tools;
 mod video;

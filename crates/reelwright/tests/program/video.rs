@@ -113,6 +113,24 @@ fn css_gradients_take_angles_and_double_places() {
 }
 
 #[test]
+fn subtitles_show_for_their_cues() {
+    let desk = Desk::new();
+    desk.write("a.srt", "1\n00:00:00,200 --> 00:00:00,400\nMM MM\n\n2\n00:00:00,600 --> 00:00:01,000\n{{M}}\n");
+    let shown = |more: Json| {
+        let mut captions = json!({ "type": "captions", "src": "a.srt", "font_size": 60, "highlight": "red" });
+        captions["style"] = more;
+        desk.render(&json!({ "width": 400, "height": 200, "fps": 10, "elements": [captions] }), "out.mp4");
+        let letter = |frame: &crate::Image| match [[255, 0, 0], [255; 3]].map(|color| frame.count(color) > 200) {
+            [true, _] => 'r',
+            [_, true] => 'w',
+            _ => '.',
+        };
+        desk.frames("out.mp4").iter().map(letter).collect::<String>()
+    };
+    assert_eq!([shown(Json::Null), shown("highlight".into())], ["..ww..wwww", "..rrrrrrrr"]);
+}
+
+#[test]
 fn captions_mark_the_spoken_word() {
     let desk = Desk::new();
     let words = json!([{ "text": "MM", "start": 0.5, "end": 1 }, { "text": "MM.", "start": 1, "end": 1.5 }]);

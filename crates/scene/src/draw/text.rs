@@ -87,7 +87,9 @@ impl<'s> Drawer<'s> {
         // All outlines go under all fills, so that none bites into the letter before it.
         let mut passes = [Vec::new(), Vec::new()];
         let mut add = |ops: [Vec<Op>; 2]| passes.iter_mut().zip(ops).for_each(|(pass, ops)| pass.extend(ops));
-        if let Content::Captions(captions) = &subject.node.content {
+        if let Content::Captions(captions) = &subject.node.content
+            && captions.cues.is_empty()
+        {
             let speech = &captions.speech;
             let spoken = speech.words.partition_point(|word| word.start <= subject.clock.now).saturating_sub(1);
             let highlight = brush::brush(&speech.highlight, &subject.clock, whole.rect, block.font_size);
@@ -95,7 +97,7 @@ impl<'s> Drawer<'s> {
                 let word =
                     setting.words.timed.iter().rfind(|(byte, _)| *byte <= part.byte).map_or(0, |(_, word)| *word);
                 let popped = ((subject.clock.now - speech.words[word].start).seconds() / POP.1).min(1.0);
-                match speech.style {
+                match speech.style.unwrap_or_default() {
                     CaptionStyle::Reveal if word > spoken => {}
                     CaptionStyle::Pop if word == spoken => add(paint(
                         part,

@@ -1,8 +1,46 @@
-//! Which timed words show together.
+//! The words of captions, and which of them show together.
 
 use std::ops::Range;
 
-use document::{Time, model::Speech};
+use document::{
+    Cue, Diagnostic, Probe, Severity, Time,
+    model::{Content, Node, Speech, Word},
+};
+
+use crate::Pins;
+
+/// Gives captions that name a file its cues, or its words if they ask for what only words can do.
+pub(crate) fn take_subtitles(node: &mut Node, pins: &Pins) -> Option<Diagnostic> {
+    let Content::Captions(captions) = &mut node.content else { return None };
+    let speech = &mut captions.speech;
+    let Probe::Subtitles { cues } = &pins.get(speech.src.as_ref()?)?.probe else {
+        return Some(node.finding(
+            Severity::Error,
+            "bad-media",
+            "src",
+            "this file is not subtitles (SRT or VTT)".into(),
+        ));
+    };
+    if speech.style.is_none() && speech.max_words.is_none() && speech.max_chars.is_none() {
+        captions.cues = cues.to_vec();
+    } else {
+        speech.words = cues.iter().flat_map(words_of).collect();
+        speech.words.sort_by_key(|word| word.start);
+    }
+    None
+}
+
+/// A cue's words, each with a share of its time that goes by its length.
+fn words_of(cue: &Cue) -> impl Iterator<Item = Word> {
+    let weight = |word: &str| word.chars().count() as f64 + 1.0;
+    let total: f64 = cue.text.split_whitespace().map(weight).sum();
+    let at = move |before: f64| cue.start + (cue.end - cue.start) * (before / total);
+    cue.text.split_whitespace().scan(0.0, move |before, word| {
+        let start = at(*before);
+        *before += weight(word);
+        Some(Word { text: word.into(), start, end: at(*before) })
+    })
+}
 
 /// The words that show at a time.
 pub(super) fn group_at(speech: &Speech, now: Time) -> Option<Range<usize>> {

@@ -8,6 +8,7 @@ mod shaper;
 use std::sync::Arc;
 
 pub(crate) use block::{Block, Part, UNITS};
+pub(crate) use captions::take_subtitles;
 use document::{
     model::{Content, Node, Paragraph},
     value::Clock,
@@ -37,6 +38,15 @@ pub(crate) fn words<'s>(node: &'s Node, clock: &Clock<'_>, style: &Style<'_>) ->
             Some(Words {
                 text: style.cased(text.replace("\r\n", "\n").replace('\t', " ")),
                 paragraph,
+                timed: Vec::new(),
+            })
+        }
+        Content::Captions(captions) if !captions.cues.is_empty() => {
+            let begun = &captions.cues[..captions.cues.partition_point(|cue| cue.start <= clock.now)];
+            let lines: Vec<_> = begun.iter().filter(|cue| clock.now < cue.end).map(|cue| cue.text.as_str()).collect();
+            (!lines.is_empty()).then(|| Words {
+                text: style.cased(lines.join("\n")),
+                paragraph: &captions.paragraph,
                 timed: Vec::new(),
             })
         }

@@ -208,9 +208,19 @@ impl<'a> Solver<'a> {
                 Some(clip) if !clip.repeats => lasting(Some(clip.length(node)), node.kind == ElementType::Audio),
                 _ => Extent::OPEN,
             },
-            Content::Captions(captions) => {
-                Extent { open: true, ..lasting(captions.speech.words.iter().map(|word| word.end).max(), true) }
-            }
+            Content::Captions(captions) => Extent {
+                open: true,
+                ..lasting(
+                    captions
+                        .speech
+                        .words
+                        .iter()
+                        .map(|word| word.end)
+                        .chain(captions.cues.iter().map(|cue| cue.end))
+                        .max(),
+                    true,
+                )
+            },
             Content::Sequence(looping) => self.guarded(Query::Extent(index), |solver| {
                 let mut end = Time::ZERO;
                 for child in solver.present(index) {

@@ -12,7 +12,7 @@ use serde_json::json;
 use store::{Asset, Status};
 
 use super::{Call, Caller, Effect, Reply, merged, timestamp};
-use crate::{Error, Format, Kind, Result, Studio};
+use crate::{Error, Kind, Result, Studio, format_of};
 
 /// Hosts give up on a call after about a minute.
 const USUAL_WAIT: f64 = 45.0;
@@ -34,6 +34,7 @@ pub(super) struct GetAssets {
 impl Call for GetAssets {
     const NAME: &str = "get_assets";
     const TITLE: &str = "Get renders";
+    const FETCHES: bool = false;
     const EFFECT: Effect = Effect::Reads;
 
     fn run(self, studio: &Studio, caller: &dyn Caller) -> Result<Reply> {
@@ -57,6 +58,7 @@ pub(super) struct Delete {
 impl Call for Delete {
     const NAME: &str = "delete_file";
     const TITLE: &str = "Delete a file";
+    const FETCHES: bool = false;
     const EFFECT: Effect = Effect::Destroys;
 
     fn run(self, studio: &Studio, _: &dyn Caller) -> Result<Reply> {
@@ -142,7 +144,7 @@ pub(super) fn describe(assets: &[Asset]) -> Result<Reply> {
         .then_some("it goes on; call `get_assets` with these ids to wait for it");
     let files = assets.iter().filter(|asset| is_there(asset));
     let files = files
-        .filter_map(|asset| Some((asset.path.clone(), Format::of(Path::new(&asset.path)).ok()?.media_type())))
+        .filter_map(|asset| Some((asset.path.clone(), format_of(Path::new(&asset.path)).ok()?.media_type())))
         .collect();
     Ok(Reply {
         files,

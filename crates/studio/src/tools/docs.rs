@@ -21,6 +21,7 @@ pub(super) struct Docs {
 impl Call for Docs {
     const NAME: &str = "docs";
     const TITLE: &str = "Read the manual";
+    const FETCHES: bool = false;
     const EFFECT: Effect = Effect::Reads;
 
     fn run(self, _: &Studio, _: &dyn Caller) -> Result<Reply> {

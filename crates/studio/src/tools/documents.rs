@@ -157,6 +157,7 @@ pub(super) struct List {
 impl Call for List {
     const NAME: &str = "list_documents";
     const TITLE: &str = "List documents";
+    const FETCHES: bool = false;
     const EFFECT: Effect = Effect::Reads;
 
     fn run(self, studio: &Studio, _: &dyn Caller) -> Result<Reply> {

@@ -22,7 +22,7 @@ const GLANCE: u32 = 480;
 /// the subject).
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Import {
-    /// Up to 60 files: paths, folders (their files, by name), data: URIs, or "media:NAME" to see one again.
+    /// Up to 60 files: paths, folders (their files, by name), URLs, data: URIs, or "media:NAME" to see one again.
     paths: Vec<String>,
     /// The folder that relative paths start from.
     base: Option<String>,
@@ -106,8 +106,9 @@ impl Studio {
             Probe::Clip { visual: Some(_), .. } => "video",
             Probe::Clip { .. } => "audio",
             Probe::Font => "font",
+            Probe::Subtitles { .. } => "subtitles",
         };
-        cell.icon = probe.visual().is_none().then_some(if *probe == Probe::Font { "type" } else { "audio-lines" });
+        cell.icon = probe.visual().is_none().then_some(if probe.sound().is_some() { "audio-lines" } else { "type" });
         let (size, length, has_sound) =
             (probe.visual().map(|visual| (visual.width, visual.height)), probe.duration(), probe.sound().is_some());
         let facts = [
@@ -127,6 +128,14 @@ impl Studio {
         });
         let name = match src.strip_prefix("media:") {
             _ if src.starts_with("data:") => format!("{kind}-{}", &content[..8]),
+            _ if src.contains("://") => src
+                .split(['?', '#'])
+                .next()
+                .unwrap_or(src)
+                .rsplit('/')
+                .find(|part| !part.is_empty())
+                .unwrap_or(kind)
+                .replace(['{', '}'], "_"),
             known => known.map_or_else(
                 || Path::new(src).file_name().unwrap_or_default().to_string_lossy().replace(['{', '}'], "_"),
                 String::from,

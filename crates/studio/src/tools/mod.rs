@@ -73,6 +73,7 @@ trait Call: DeserializeOwned + JsonSchema {
     const NAME: &str;
     const TITLE: &str;
     const EFFECT: Effect;
+    const FETCHES: bool = true;
 
     fn run(self, studio: &Studio, caller: &dyn Caller) -> Result<Reply>;
 }
@@ -90,6 +91,8 @@ pub struct Tool {
     pub schema: Object,
     /// What it does to what is stored.
     pub effect: Effect,
+    /// Whether it may fetch the addresses that it is given.
+    pub fetches: bool,
     run: fn(Json, &Studio, &dyn Caller) -> Result<Reply>,
 }
 
@@ -101,7 +104,7 @@ impl Tool {
         let run = |json, studio: &Studio, caller: &dyn Caller| {
             serde_json::from_value::<T>(json).map_err(|error| Error::arguments(error.to_string()))?.run(studio, caller)
         };
-        Self { name: T::NAME, title: T::TITLE, description, schema, effect: T::EFFECT, run }
+        Self { name: T::NAME, title: T::TITLE, description, schema, effect: T::EFFECT, fetches: T::FETCHES, run }
     }
 
     /// The tool with a name.

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     Draft, Error, Format, Kind, Output, Result, Studio,
-    output::{beside, numbered},
+    output::{beside, format_of, numbered},
     settings::absolute,
     worker::Job,
 };
@@ -30,8 +30,8 @@ const MOST_VARIANTS: usize = 100;
 pub(super) struct Render {
     #[serde(flatten)]
     subject: Subject,
-    /// Default: that of `output`, or mp4.
-    #[schemars(extend("enum" = ["mp4", "png", "jpg", "jpeg"]))]
+    /// Default: that of `output`, or mp4. webm, mov, webp and png keep transparency.
+    #[schemars(extend("enum" = Format::names()))]
     format: Option<String>,
     /// A file, or a folder for it, from the document's base folder. Default: Reelwright in the user's videos folder.
     output: Option<String>,
@@ -42,6 +42,10 @@ pub(super) struct Render {
     time: Option<f64>,
     /// Scales the result to this width. The layout stays.
     width: Option<u32>,
+    /// Or scales it by this factor.
+    scale: Option<f64>,
+    /// Scales it down until no side is longer.
+    max_size: Option<u32>,
     #[serde(flatten)]
     variation: Variation,
     /// Several renders in one call, each with its own variables, size, platform or output.
@@ -95,22 +99,28 @@ impl Call for Render {
                     }
                     other => (other.map_or_else(|| studio.settings.output_folder(), |(folder, _)| folder), None),
                 };
-                let format = match (
-                    self.format.as_deref().map(Format::named).transpose()?,
-                    file.as_deref().map(Format::of).transpose()?,
-                ) {
-                    (Some(named), Some(implied)) if named != implied => {
-                        return Err(Error::arguments("`format` and the extension of `output` differ"));
-                    }
-                    (named, implied) => {
-                        named.or(implied).unwrap_or(if self.time.is_some() { Format::Png } else { Format::Mp4 })
-                    }
-                };
+                let format =
+                    match (self.format.as_deref().and_then(Format::named), file.as_deref().map(format_of).transpose()?)
+                    {
+                        (Some(named), Some(implied)) if named != implied => {
+                            return Err(Error::arguments("`format` and the extension of `output` differ"));
+                        }
+                        (named, implied) => {
+                            named.or(implied).unwrap_or(if self.time.is_some() { Format::Png } else { Format::Mp4 })
+                        }
+                    };
                 let usual = Quality::default();
                 let quality =
                     Quality { crf: self.crf.unwrap_or(usual.crf), preset: self.preset.clone().unwrap_or(usual.preset) };
                 let (output, inputs) = (
-                    Output { format, time: self.time, width: self.width, quality },
+                    Output {
+                        format,
+                        time: self.time,
+                        width: self.width,
+                        scale: self.scale,
+                        max_size: self.max_size,
+                        quality,
+                    },
                     variant.variation.clone().over(&self.variation).inputs()?,
                 );
                 let compiled = studio.compile(&draft, &inputs);
@@ -118,13 +128,11 @@ impl Call for Render {
                 let path = match &file {
                     Some(file) if several && variant.output.is_none() => places.claim(&suffixed(file, index + 1))?,
                     Some(file) => places.claim(file)?,
-                    None => places.choose(&folder.join(format!(
-                        "{}-{}x{}.{}",
-                        file_name(stem),
-                        plan.width,
-                        plan.height,
-                        format.extension()
-                    )))?,
+                    None => {
+                        let size =
+                            if format.is_seen() { format!("-{}x{}", plan.width, plan.height) } else { String::new() };
+                        places.choose(&folder.join(format!("{}{size}.{}", file_name(stem), format.extension())))?
+                    }
                 };
                 compiled.spare(&path)?;
                 let pinned = Draft { base: None, pinned: studio.pin(&compiled)?, ..draft.clone() };

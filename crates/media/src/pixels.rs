@@ -1,4 +1,4 @@
-//! Between RGB and the 4:2:0 planes that video is made of.
+//! Between pictures and the raw frames that ffmpeg takes and gives.
 
 use std::ops::Range;
 
@@ -6,25 +6,39 @@ use document::Matrix;
 use frame::Picture;
 use yuv::{BufferStoreMut, YuvConversionMode, YuvPlanarImage, YuvPlanarImageMut, YuvRange, YuvStandardMatrix};
 
+use crate::{VideoFormat, picture::straight};
+
 const SIZED: &str = "the planes are of the picture's size";
 
-/// A frame in limited range: luma, then the two planes of colour at half the size each way.
+/// A raw frame. It is either RGBA that is not premultiplied, or planes in limited range: luma, then the two of
+/// colour at half the size each way.
 #[derive(Debug, Clone, Default)]
-pub struct Planes(pub(crate) Vec<u8>);
+pub struct Pixels(pub(crate) Vec<u8>);
 
 /// The bytes in the luma plane and in each of the others.
 fn sizes(width: u32, height: u32) -> (usize, usize) {
     (width as usize * height as usize, width.div_ceil(2) as usize * height.div_ceil(2) as usize)
 }
 
-impl Planes {
+impl Pixels {
     pub(crate) fn length(width: u32, height: u32) -> usize {
         let (luma, chroma) = sizes(width, height);
         luma + 2 * chroma
     }
 
-    /// Converts some rows of a picture with BT.709. The picture's sides and the rows' ends are even.
-    pub fn update(&mut self, picture: &Picture, rows: Range<u32>) {
+    /// Converts some rows of a picture to what a format's encoder takes.
+    pub fn update(&mut self, format: &VideoFormat, picture: &Picture, rows: Range<u32>) {
+        if format.takes_planes() {
+            return self.update_planes(picture, rows);
+        }
+        self.0.resize(picture.data.len(), 0);
+        let bytes = rows.start as usize * picture.stride()..rows.end as usize * picture.stride();
+        let pairs = self.0[bytes.clone()].as_chunks_mut().0.iter_mut().zip(picture.data[bytes].as_chunks().0);
+        pairs.for_each(|(to, from)| *to = straight(*from));
+    }
+
+    /// With BT.709. The picture's sides and the rows' ends are even.
+    fn update_planes(&mut self, picture: &Picture, rows: Range<u32>) {
         let (width, (luma, chroma)) = (picture.width, sizes(picture.width, picture.height));
         self.0.resize(luma + 2 * chroma, 0);
         let (y, colour) = self.0.split_at_mut(luma);
