@@ -60,8 +60,16 @@ impl Diagnostic {
     /// a render needs from outside it, and may be mended without changing the document.
     pub fn is_structural(&self) -> bool {
         self.is_error()
-            && !["unfilled-variable", "missing-media", "bad-media", "missing-font", "missing-glyph", "no-ffmpeg"]
-                .contains(&self.rule)
+            && ![
+                "unfilled-variable",
+                "missing-media",
+                "bad-media",
+                "missing-font",
+                "missing-glyph",
+                "no-ffmpeg",
+                "needs-speech",
+            ]
+            .contains(&self.rule)
     }
 }
 

@@ -23,7 +23,7 @@ pub mod value;
 
 pub use diagnostic::{Diagnostic, Severity};
 pub use model::Composition;
-pub use probe::{Cue, Matrix, Probe, Sound, Visual};
+pub use probe::{Cue, Gamut, Matrix, Probe, Sound, Visual};
 pub use read::{Inputs, read};
 pub use source::{Document, VERSION};
 pub use value::{FrameRate, Time};

@@ -22,13 +22,22 @@ pub const SLOTS: [&str; 11] = ["t", "p", "u", "amount", "dx", "dy", "w", "h", "k
 pub const EXIT_SHARE: f64 = 0.6;
 
 choice! {
-    /// What a preset can change. `reveal` and `iris` show that share of the box, `hole` hides it, `mask` cuts to
-    /// the resting box when it is not 0, and `draw` keeps that share of each line.
+    /// What a preset can change.
+    ///
+    /// `reveal`, `iris` and `window` show that share of the box, as a band, a circle or a smaller box, and `conceal` and
+    /// `hole` hide the first two. `edge` paints the motion's colour on all of that opening past this share, and `slant`
+    /// turns a band by degrees. `mask` cuts to the resting box when it is not 0. `copies` is how many more of the picture
+    /// lie ahead of it. `draw` keeps that share of each line, and `count` that share of each number.
     pub enum Channel {
         Opacity = "opacity", X = "x", Y = "y", Scale = "scale", ScaleX = "scale_x", ScaleY = "scale_y",
-        Rotation = "rotation", Blur = "blur", BlurX = "blur_x", BlurY = "blur_y",
-        Reveal = "reveal", Iris = "iris", Hole = "hole", Mask = "mask", Draw = "draw",
+        Rotation = "rotation", RotationX = "rotation_x", RotationY = "rotation_y",
+        Blur = "blur", BlurX = "blur_x", BlurY = "blur_y",
+        Reveal = "reveal", Conceal = "conceal", Iris = "iris", Hole = "hole", Window = "window", Edge = "edge", Slant = "slant",
+        Mask = "mask", Copies = "copies", Draw = "draw", Count = "count",
     }
+
+    /// What marks the place that speech or typing has come to.
+    pub enum Mark { None = "none", Color = "color", Sweep = "sweep", Plate = "plate", Caret = "caret", }
 }
 
 /// One motion or transition.
@@ -54,9 +63,11 @@ pub struct Preset {
     pub inner: bool,
     /// Whether a transition's two pictures are shares of one, and so are added rather than laid over each other.
     pub sum: bool,
+    /// What marks how far it has come in a text.
+    pub mark: Mark,
     /// The pose; for a transition, that of the child that comes in.
     pub pose: Vec<(Channel, Expr)>,
-    /// For a transition, the pose of the child that goes out. Its `p` falls from 1 to 0.
+    /// The pose of the child that goes out, or of a word once it has been said. Its `p` falls from 1 to 0.
     pub outgoing: Vec<(Channel, Expr)>,
 }
 
@@ -69,6 +80,8 @@ pub struct Catalogue {
     pub during: Vec<Preset>,
     /// For `transition`. The first is the default.
     pub transition: Vec<Preset>,
+    /// For the `style` of captions. The first is the default, and `t` counts from the start of a word.
+    pub captions: Vec<Preset>,
 }
 
 /// The built-in presets.
@@ -76,7 +89,12 @@ pub fn catalogue() -> &'static Catalogue {
     static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
         let json: Json = serde_json::from_str(include_str!("../data/presets.json")).expect("the presets are JSON");
         let list = |key| json[key].as_object().into_iter().flatten().map(|(name, json)| preset(name, json)).collect();
-        Catalogue { enter: list("enter"), during: list("during"), transition: list("transition") }
+        Catalogue {
+            enter: list("enter"),
+            during: list("during"),
+            transition: list("transition"),
+            captions: list("captions"),
+        }
     });
     &CATALOGUE
 }
@@ -104,6 +122,7 @@ fn preset(name: &str, json: &Json) -> Preset {
         by: get(&json["by"]),
         inner: get(&json["inner"]),
         sum: get(&json["sum"]),
+        mark: get(&json["mark"]),
         pose: pose("pose"),
         outgoing: pose("outgoing"),
     }

@@ -64,8 +64,24 @@ pub struct Visual {
     pub matrix: Matrix,
     /// Whether it is opaque, with colour at half the resolution each way.
     pub subsampled: bool,
-    /// Whether it is high dynamic range.
-    pub hdr: bool,
+    /// The colours that it can show.
+    pub gamut: Gamut,
+    /// Whether each frame is two fields, taken one after the other.
+    pub interlaced: bool,
+}
+
+/// The range of a video's colours.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Gamut {
+    /// That of BT.709 and sRGB, or near it.
+    #[default]
+    Standard,
+    /// That of Apple's screens.
+    P3,
+    /// That of ultra high definition.
+    Bt2020,
+    /// High dynamic range.
+    Hdr,
 }
 
 /// The standard that turns a video's luma and chroma into RGB.

@@ -95,7 +95,7 @@ fn a_given_value_is_never_evaluated() {
     let values = json!({ "line": "{{secret}}" }).as_object().cloned().unwrap();
     let (composition, found) = read(&Document::new(source).unwrap(), &Inputs { values, ..Inputs::default() });
     let words = composition.nodes.iter().filter_map(|node| {
-        if let Content::Text(words, _) = &node.content { words.text.0.eval(&[]).ok() } else { None }
+        if let Content::Text(words, _) = &node.content { words.text.0[0].words.text.0.eval(&[]).ok() } else { None }
     });
     assert_eq!(
         (words.map(|words| words.to_string()).collect::<Vec<_>>(), found),

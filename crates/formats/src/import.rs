@@ -6,6 +6,36 @@ use document::{Diagnostic, Document, Inputs, Json, Object, Severity, edit};
 
 /// Leaving out a value can leave its keyframe, and then its element, without a key that it needs.
 const MENDING_ROUNDS: usize = 4;
+const MOST_FINDINGS: usize = 200;
+
+/// An object of the source. Keys are taken out as they are used, so that what is left can be reported.
+pub(crate) struct Source {
+    pub(crate) keys: Object,
+    pub(crate) path: String,
+}
+
+impl Source {
+    pub(crate) fn new(json: &Json, path: String) -> Self {
+        Self { keys: json.as_object().cloned().unwrap_or_default(), path }
+    }
+
+    pub(crate) fn take(&mut self, key: &str) -> Json {
+        self.keys.shift_remove(key).unwrap_or_default()
+    }
+
+    /// Takes keys that need no word said of them.
+    pub(crate) fn skip(&mut self, keys: &[&str]) {
+        self.keys.retain(|key, _| !keys.contains(&key.as_str()));
+    }
+
+    pub(crate) fn take_or(&mut self, key: &str, default: impl Into<Json>) -> Json {
+        Some(self.take(key)).filter(|value| !value.is_null()).unwrap_or_else(|| default.into())
+    }
+
+    pub(crate) fn path_to(&self, key: &str) -> String {
+        format!("{}.{key}", self.path).trim_start_matches('.').into()
+    }
+}
 
 /// One import under way.
 #[derive(Default)]
@@ -17,9 +47,13 @@ pub(crate) struct Import {
 impl Import {
     /// Says that something at a path of the source is left out. Each kind of thing is said once.
     pub(crate) fn leave_out(&mut self, path: &str, what: &str) {
-        let message = format!("left out: {what}");
-        if !self.warnings.iter().any(|known| known.message == message) {
-            self.warnings.push(Diagnostic::new(Severity::Warning, "not-imported", path, message));
+        self.report(Diagnostic::new(Severity::Warning, "not-imported", path, format!("left out: {what}")));
+    }
+
+    /// Adds a finding, unless one has said the same.
+    pub(crate) fn report(&mut self, finding: Diagnostic) {
+        if self.warnings.len() < MOST_FINDINGS && !self.warnings.iter().any(|known| known.message == finding.message) {
+            self.warnings.push(finding);
         }
     }
 

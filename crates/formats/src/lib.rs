@@ -6,9 +6,10 @@
 mod ckp;
 mod import;
 mod lottie;
+mod renderscript;
 mod repeats;
 
-use document::{Diagnostic, Document, Json, limits};
+use document::{Diagnostic, Document, Json, Probe, limits};
 
 /// A format that documents come in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,6 +20,8 @@ pub enum Format {
     Ckp,
     /// Lottie JSON.
     Lottie,
+    /// Creatomate's RenderScript.
+    RenderScript,
 }
 
 /// A document, and what reading it found.
@@ -28,9 +31,12 @@ pub struct Opened {
     pub document: Document,
     /// The format that it came in.
     pub format: Format,
-    /// What was left out.
+    /// What was left out, and what could not be read.
     pub warnings: Vec<Diagnostic>,
 }
+
+/// Says what each of some `src`s holds, where it can be had. RenderScript takes sizes and lengths from its files.
+pub type Prober<'a> = &'a dyn Fn(&[&str]) -> Vec<Option<Probe>>;
 
 type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 
@@ -41,13 +47,15 @@ fn refuse<T>(rule: &'static str, message: impl Into<String>) -> Result<T> {
 fn unsupported<T>(what: &str) -> Result<T> {
     refuse(
         "unknown-format",
-        format!("this is {what}; the formats that can be read are Reelwright's JSON, CKP and Lottie JSON"),
+        format!(
+            "this is {what}; the formats that can be read are Reelwright's JSON, RenderScript, CKP and Lottie JSON"
+        ),
     )
 }
 
 /// Reads a file's bytes.
-pub fn from_bytes(bytes: &[u8]) -> Result<Opened> {
-    let opened = from_json(parse(bytes)?)?;
+pub fn from_bytes(bytes: &[u8], probe: Prober<'_>) -> Result<Opened> {
+    let opened = from_json(parse(bytes)?, probe)?;
     // Other formats are taken as their own players take them.
     if opened.format == Format::Reelwright
         && let Err(error) = repeats::check(&encoding_rs::UTF_8.decode(bytes).0)
@@ -100,15 +108,13 @@ fn explain(error: &serde_json::Error, text: &str) -> String {
 }
 
 /// Reads JSON.
-pub fn from_json(json: Json) -> Result<Opened> {
+pub fn from_json(json: Json, probe: Prober<'_>) -> Result<Opened> {
     let any_element = |key| json["elements"].as_array().into_iter().flatten().any(|element| element.get(key).is_some());
     let (format, imported) = match &json {
         _ if !json["reelwright"].is_null() => (Format::Reelwright, None),
         _ if json["layers"].is_array() && json["fr"].is_number() => (Format::Lottie, Some(lottie::read(&json)?)),
         _ if !json["clipkit_version"].is_null() || any_element("layer") => (Format::Ckp, Some(ckp::read(&json))),
-        _ if any_element("track") || !json["output_format"].is_null() => {
-            return unsupported("Creatomate's RenderScript");
-        }
+        _ if renderscript::is_one(&json) => (Format::RenderScript, Some(renderscript::read(&json, probe)?)),
         _ => (Format::Reelwright, None),
     };
     let (document, warnings) =

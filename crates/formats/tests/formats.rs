@@ -5,7 +5,7 @@ use reelwright_formats::{Format, from_bytes, from_json};
 use serde_json::json;
 
 fn imported(source: Json) -> (Json, Vec<String>) {
-    let opened = from_json(source).unwrap();
+    let opened = from_json(source, &|_| Vec::new()).unwrap();
     assert_eq!(document::read(&opened.document, &Inputs::default()).1, []);
     (opened.document.json().clone(), opened.warnings.into_iter().map(|warning| warning.message).collect())
 }
@@ -20,7 +20,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
         wide(u16::to_le_bytes),
         wide(u16::to_be_bytes),
     ] {
-        let opened = from_bytes(&bytes).unwrap();
+        let opened = from_bytes(&bytes, &|_| Vec::new()).unwrap();
         assert_eq!((opened.format, &opened.document.json()["name"]), (Format::Reelwright, &json!("café")));
     }
 }
@@ -40,7 +40,7 @@ fn what_cannot_be_read_says_why() {
         (b"PK\x03\x04", "zip"),
         (b"{\"fr\": 0, \"layers\": []}", "Lottie"),
     ] {
-        let message = from_bytes(bytes).unwrap_err().message;
+        let message = from_bytes(bytes, &|_| Vec::new()).unwrap_err().message;
         assert!(message.contains(cause), "{message}");
     }
 }

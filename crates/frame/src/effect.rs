@@ -5,7 +5,7 @@ use std::sync::Arc;
 use kurbo::{Affine, Rect, Vec2};
 use peniko::{Color, Mix};
 
-use crate::{Geometry, Hasher, Op, op::union};
+use crate::{Geometry, Hasher, Mesh, Op};
 
 /// One step applied to a group's picture. Several steps are nested groups.
 #[derive(Debug, Clone)]
@@ -36,6 +36,10 @@ pub enum Effect {
         /// The standard deviation in pixels, across and down.
         sigma: Vec2,
     },
+    /// Makes each of red, green and blue anew, from the three and a constant, with all from 0 to 1.
+    Recolor([[f32; 4]; 3]),
+    /// Stretches the picture over a mesh.
+    Warp(Arc<Mesh>),
     /// Replaces the picture by its shadow.
     Shadow {
         /// How far the shadow is moved, in pixels.
@@ -56,6 +60,8 @@ pub enum Blend {
     Plus,
     /// Keeps each of the two only where the other is not.
     Xor,
+    /// Paints only where something is already.
+    Atop,
 }
 
 impl Blend {
@@ -80,9 +86,12 @@ impl Effect {
     pub(crate) fn bounds(&self, content: Rect) -> Rect {
         let spread = |rect: Rect, sigma: Vec2| rect.inflate(sigma.x * Self::BLUR_REACH, sigma.y * Self::BLUR_REACH);
         match self {
-            Self::Composite { .. } | Self::Matte { mode: MatteMode { invert: true, .. }, .. } => content,
+            Self::Composite { .. } | Self::Recolor(_) | Self::Matte { mode: MatteMode { invert: true, .. }, .. } => {
+                content
+            }
+            Self::Warp(mesh) => mesh.bounds(),
             Self::Clip { geometry, transform } => content.intersect(transform.transform_rect_bbox(geometry.bounds())),
-            Self::Matte { ops, .. } => content.intersect(union(ops)),
+            Self::Matte { ops, .. } => content.intersect(Op::union(ops)),
             Self::Blur { sigma } => spread(content, *sigma),
             Self::Shadow { offset, sigma, .. } => spread(content + *offset, Vec2::splat(*sigma)),
         }
@@ -94,12 +103,15 @@ impl Effect {
                 Blend::Mix(mix) => *mix as u8,
                 Blend::Plus => 100,
                 Blend::Xor => 101,
+                Blend::Atop => 102,
             }),
             Self::Clip { geometry, transform } => {
                 geometry.hash_into(hasher.tag(1));
                 hasher.affine(*transform)
             }
             Self::Matte { ops, mode } => hasher.tag(2).ops(ops).tag(mode.luma.into()).tag(mode.invert.into()),
+            Self::Recolor(rows) => rows.iter().fold(hasher.tag(5), |hasher, row| hasher.numbers(&row.map(f64::from))),
+            Self::Warp(mesh) => mesh.hash_into(hasher.tag(6)),
             Self::Blur { sigma } => hasher.tag(3).numbers(&[sigma.x, sigma.y]),
             Self::Shadow { offset, sigma, color } => hasher.tag(4).numbers(&[offset.x, offset.y, *sigma]).color(*color),
         };

@@ -28,6 +28,11 @@ impl Geometry {
         }
     }
 
+    /// Whether it is painted in colours of its own, as emoji are, whatever the brush.
+    pub fn has_own_colors(&self) -> bool {
+        matches!(self, Self::Glyphs(run) if run.face.colored)
+    }
+
     pub(crate) fn hash_into(&self, hasher: &mut Hasher) {
         match self {
             Self::Rect(rect) => hasher.tag(0).rect(*rect),
@@ -85,17 +90,28 @@ pub struct Glyph {
     pub y: f32,
 }
 
-/// Glyphs that share a font, a size and a variation.
-#[derive(Debug)]
-pub struct GlyphRun {
+/// A font at one size and in one variation.
+#[derive(Debug, Clone)]
+pub struct Typeface {
     /// The font.
     pub font: FontData,
+    /// What names its bytes.
+    pub hash: Hash,
     /// Pixels in one em.
     pub size: f32,
     /// The place on each of a variable font's axes, in 2.14 fixed point.
     pub coords: Vec<i16>,
     /// The slant that stands in for a missing italic, as the run of x for each unit of y.
     pub slant: f64,
+    /// Whether its glyphs have colours of their own.
+    pub colored: bool,
+}
+
+/// Glyphs that share a typeface.
+#[derive(Debug)]
+pub struct GlyphRun {
+    /// The typeface.
+    pub face: Typeface,
     /// The glyphs.
     pub glyphs: Vec<Glyph>,
     bounds: Rect,
@@ -103,23 +119,16 @@ pub struct GlyphRun {
 }
 
 impl GlyphRun {
-    /// A run whose ink lies within `bounds`. `font_hash` names the font's bytes.
-    pub fn new(
-        (font, font_hash): (FontData, Hash),
-        size: f32,
-        coords: Vec<i16>,
-        slant: f64,
-        glyphs: Vec<Glyph>,
-        bounds: Rect,
-    ) -> Self {
+    /// A run whose ink lies within `bounds`.
+    pub fn new(face: Typeface, glyphs: Vec<Glyph>, bounds: Rect) -> Self {
         let mut hasher = Hasher::default();
-        hasher.hash(font_hash).numbers(&[font.index.into(), size.into(), slant]);
-        for coord in &coords {
+        hasher.hash(face.hash).numbers(&[face.font.index.into(), face.size.into(), face.slant]);
+        for coord in &face.coords {
             hasher.bytes(&coord.to_le_bytes());
         }
         for glyph in &glyphs {
             hasher.numbers(&[glyph.id.into(), glyph.x.into(), glyph.y.into()]);
         }
-        Self { font, size, coords, slant, glyphs, bounds, hash: hasher.finish() }
+        Self { face, glyphs, bounds, hash: hasher.finish() }
     }
 }

@@ -6,15 +6,17 @@
 mod effect;
 mod geometry;
 mod hash;
+mod mesh;
 mod op;
 mod picture;
 
 use std::ops::Range;
 
 pub use effect::{Blend, Effect, MatteMode};
-pub use geometry::{Geometry, Glyph, GlyphRun, Outline};
+pub use geometry::{Geometry, Glyph, GlyphRun, Outline, Typeface};
 pub use hash::{ContentId, Hash, Hasher};
 use kurbo::Rect;
+pub use mesh::{Mesh, Vertex};
 pub use op::{Brush, Kind, Op, Style};
 pub use picture::{Picture, Source};
 

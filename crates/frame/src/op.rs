@@ -169,7 +169,7 @@ impl Op {
             (
                 Effect::Composite { opacity, blend: Blend::NORMAL },
                 [Self { kind: Kind::Vector { geometry, transform, style, brush }, .. }],
-            ) => {
+            ) if !geometry.has_own_colors() => {
                 return Self::vector(geometry.clone(), *transform, style.clone(), brush.faded(*opacity))
                     .into_iter()
                     .collect();
@@ -177,7 +177,7 @@ impl Op {
             (Effect::Clip { geometry: Geometry::Rect(rect), transform }, _)
                 if isolated
                     && upright(*transform)
-                    && transform.transform_rect_bbox(*rect).contains_rect(union(&ops)) =>
+                    && transform.transform_rect_bbox(*rect).contains_rect(Self::union(&ops)) =>
             {
                 return ops;
             }
@@ -188,7 +188,7 @@ impl Op {
     }
 
     fn group(ops: Vec<Self>, effect: Effect) -> Option<Self> {
-        let bounds = effect.bounds(union(&ops));
+        let bounds = effect.bounds(Self::union(&ops));
         let mut hasher = Hasher::default();
         effect.hash_into(hasher.tag(2).ops(&ops));
         let kind = Kind::Group { ops: ops.into(), effect };
@@ -210,6 +210,11 @@ impl Op {
         self.hash
     }
 
+    /// A box around all that some operations paint.
+    pub fn union(ops: &[Self]) -> Rect {
+        ops.iter().map(Self::bounds).reduce(|a, b| a.union(b)).unwrap_or_default()
+    }
+
     /// Whether it does more with what is behind it than cover it.
     pub fn reads_backdrop(&self) -> bool {
         matches!(self.kind, Kind::Group { effect: Effect::Composite { blend, .. }, .. } if blend != Blend::NORMAL)
@@ -224,6 +229,7 @@ impl Op {
                     upright(*transform) && brush.is_opaque()
                 }
                 Kind::Image { source, transform, .. } => source.opaque && upright(*transform),
+                Kind::Group { ops, effect: Effect::Recolor(_) } => ops[0].covers(area),
                 _ => false,
             }
     }
@@ -245,10 +251,6 @@ impl Op {
 
 fn upright(transform: Affine) -> bool {
     matches!(transform.as_coeffs(), [_, 0.0, 0.0, ..])
-}
-
-pub(crate) fn union(ops: &[Op]) -> Rect {
-    ops.iter().map(Op::bounds).reduce(|a, b| a.union(b)).unwrap_or_default()
 }
 
 /// The operations that can be seen in `canvas`. A clip that only the canvas's own edge would make is dropped too.

@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use document::{Matrix, Time, Visual};
+use document::{Gamut, Matrix, Time, Visual};
 use frame::{ContentId, Frame, Picture};
 use kurbo::Rect;
 
@@ -27,7 +27,7 @@ const MOST: usize = 36;
 /// A decoder that has been of no use for this many output frames is stopped.
 const IDLE: u32 = 10;
 /// Reference white is 203 nits (ITU-R BT.2408). What is brighter is rolled off, and the rest is left as it is.
-const TONE_MAP: &str = ",zscale=t=linear:npl=203,format=gbrpf32le,zscale=p=bt709,tonemap=mobius:desat=0,zscale=t=iec61966-2-1:m=bt709:r=tv";
+const TONE_MAP: &str = ",zscale=t=linear:npl=203,format=gbrpf32le,zscale=p=bt709,tonemap=mobius:param=0.7:desat=0,zscale=t=iec61966-2-1:m=bt709:r=tv";
 
 /// A decoded frame that is not yet a picture, so that the conversion can be done on another thread.
 #[derive(Debug, Clone)]
@@ -73,9 +73,12 @@ impl Shown {
     }
 }
 
+type Reader = Box<dyn FnMut() -> Result<Vec<u8>>>;
+
 struct Decoder {
     content: ContentId,
-    process: Process,
+    /// Gives the bytes of the next frame, and fewer at the end.
+    read: Reader,
     /// The number of the frame that it gives next.
     next: u32,
     /// The frames just before that.
@@ -119,8 +122,13 @@ impl<'a> Decoders<'a> {
                     let idlest = (0..MOST).max_by_key(|index| self.running[*index].idle);
                     self.running.remove(idlest.unwrap_or_default());
                 }
-                let process = self.start(path, visual, next, part)?;
-                self.running.push(Decoder { content, process, next, recent: VecDeque::new(), keeps, idle: 0 });
+                let read: Reader = if visual.codec == "webp" {
+                    Box::new(webp(path, next, part)?)
+                } else {
+                    let mut process = self.start(path, visual, next, part)?;
+                    Box::new(move || process.read(length))
+                };
+                self.running.push(Decoder { content, read, next, recent: VecDeque::new(), keeps, idle: 0 });
                 self.running.len() - 1
             }
         };
@@ -128,7 +136,11 @@ impl<'a> Decoders<'a> {
         Ok(RawFrame {
             bytes,
             part,
-            matrix: visual.subsampled.then_some(if visual.hdr { Matrix::Bt709 } else { visual.matrix }),
+            matrix: visual.subsampled.then_some(if visual.gamut == Gamut::Standard {
+                visual.matrix
+            } else {
+                Matrix::Bt709
+            }),
         })
     }
 
@@ -164,19 +176,31 @@ impl<'a> Decoders<'a> {
             _ => {}
         }
         let matrix = match visual.matrix {
-            _ if visual.hdr => "bt709",
             Matrix::Bt709 => "bt709",
             Matrix::Bt601 => "bt601",
             Matrix::Bt2020 => "bt2020",
+        };
+        let widened = |primaries: &str| {
+            let (from, to) = (
+                matrix.replace("bt601", "170m").replace("bt2020", "2020_ncl").replace("bt", ""),
+                "p=709:m=709:t=709:r=tv",
+            );
+            format!(",zscale=pin={primaries}:min={from}:tin=709:{to}")
+        };
+        let (tone, matrix) = match visual.gamut {
+            Gamut::Standard => (String::new(), matrix),
+            Gamut::P3 => (widened("smpte432"), "bt709"),
+            Gamut::Bt2020 => (widened("2020"), "bt709"),
+            Gamut::Hdr => (TONE_MAP.into(), "bt709"),
         };
         let (convert, pixels) = match visual.subsampled {
             true => ("out_range=tv".into(), "yuv420p"),
             false => (format!("in_color_matrix={matrix}:flags=bicubic+accurate_rnd+full_chroma_int"), "rgba"),
         };
-        let (width, height, tone) = (visual.width, visual.height, if visual.hdr { TONE_MAP } else { "" });
+        let (width, height, fields) = (visual.width, visual.height, if visual.interlaced { "yadif," } else { "" });
         // Frames are numbered afresh, so that none is dropped or doubled whatever their times.
         let filters = [
-            format!("trim={skip},settb=1/25,setpts=N{tone}"),
+            format!("{fields}trim={skip},settb=1/25,setpts=N{tone}"),
             format!("scale={width}:{height}:{convert},format={pixels}"),
             format!("crop={wide}:{tall}:{left}:{top}:exact=1"),
         ]
@@ -199,6 +223,14 @@ impl<'a> Decoders<'a> {
     }
 }
 
+fn webp(path: &Path, first: u32, [left, top, wide, tall]: [u32; 4]) -> Result<impl FnMut() -> Result<Vec<u8>> + use<>> {
+    let mut frames = picture::webp_frames(path)?.skip(first as usize);
+    let part = move |frame: image::Frame| {
+        image::imageops::crop_imm(frame.buffer(), left, top, wide, tall).to_image().into_raw()
+    };
+    Ok(move || Ok(frames.next().transpose()?.map(part).unwrap_or_default()))
+}
+
 /// The last place to seek to at or before a frame. Nothing if that is the start.
 fn keyframe_before(visual: &Visual, frame: u32) -> Option<(u32, Time)> {
     visual.keyframes[..visual.keyframes.partition_point(|(key, _)| *key <= frame)].last().copied()
@@ -212,7 +244,7 @@ impl Decoder {
     fn frame(&mut self, frame: u32, length: usize, count: u32) -> Result<Arc<Vec<u8>>> {
         self.idle = 0;
         while self.next <= frame {
-            let bytes = self.process.read(length)?;
+            let bytes = (self.read)()?;
             let decoded = match self.recent.back() {
                 _ if bytes.len() == length => Arc::new(bytes),
                 // Some files list a last frame or two that no decoder shows.

@@ -15,6 +15,7 @@ mod mix;
 pub mod picture;
 mod pixels;
 mod probe;
+mod profile;
 mod subtitles;
 
 use std::{io, path::Path};

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use document::{Sound, Time};
+use ebur128::{EbuR128, Mode};
 
 use crate::{
     Ffmpeg, Result, SAMPLE_RATE,
@@ -67,5 +68,20 @@ impl Listener {
             bytes.as_chunks().0.as_chunks::<2>().0.iter().map(|pair| pair.map(level)).collect();
         samples.resize(count, [0.0; 2]);
         Ok(samples)
+    }
+}
+
+impl Ffmpeg {
+    /// How loud a file's sound is in the mix, in LUFS by ITU-R BS.1770. Nothing if it is silent.
+    pub fn loudness(&self, path: &Path, sound: Sound, length: Time) -> Result<Option<f64>> {
+        let mut listener = Listener::start(self, Stretch { path, sound, from: Time::ZERO, speed: 1.0 })?;
+        let mut meter = EbuR128::new(2, SAMPLE_RATE, Mode::I).map_err(std::io::Error::other)?;
+        // The meter listens 0.4 s at a time.
+        let (count, second) = (length.max(Time::from_seconds(0.4)).steps(SAMPLE_RATE) as usize, SAMPLE_RATE as usize);
+        for start in (0..count).step_by(second) {
+            let samples = listener.read(second.min(count - start))?;
+            meter.add_frames_f32(samples.as_flattened()).map_err(std::io::Error::other)?;
+        }
+        Ok(meter.loudness_global().ok().filter(|lufs| lufs.is_finite()))
     }
 }

@@ -1,11 +1,15 @@
 //! Still pictures, read and written without ffmpeg.
 
-use std::{io::Cursor, path::Path, sync::Arc};
+use std::{
+    fs::File,
+    io::{BufReader, Cursor},
+    path::Path,
+    time::Duration,
+};
 
-use document::{Visual, limits};
+use document::{Probe, Time, Visual, limits};
 use frame::Picture;
 use image::{AnimationDecoder, DynamicImage, ImageDecoder, ImageFormat, ImageReader, metadata::Orientation};
-use moxcms::{ColorProfile, DataColorSpace, Layout, Transform8BitExecutor};
 
 use crate::{Error, Result};
 
@@ -62,10 +66,8 @@ pub(crate) fn probe(bytes: &[u8]) -> Result<Option<Visual>> {
         ImageFormat::Png => {
             image::codecs::png::PngDecoder::new(Cursor::new(bytes)).and_then(|png| png.is_apng()).map_err(damaged)?
         }
-        ImageFormat::WebP
-            if image::codecs::webp::WebPDecoder::new(Cursor::new(bytes)).map_err(damaged)?.has_animation() =>
-        {
-            return Err(Error::Unreadable("an animated WebP cannot be read; convert it to GIF, WebM or MP4".into()));
+        ImageFormat::WebP => {
+            image::codecs::webp::WebPDecoder::new(Cursor::new(bytes)).map_err(damaged)?.has_animation()
         }
         _ => false,
     };
@@ -102,34 +104,42 @@ pub fn read(path: &Path) -> Result<Picture> {
 fn decode(bytes: &[u8]) -> Result<Picture> {
     let (mut decoder, orientation) = open(bytes)?;
     let profile = decoder.icc_profile().ok().flatten();
-    let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
-    image.apply_orientation(orientation);
+    let image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
     let (width, height, has_alpha) = (image.width(), image.height(), image.has_alpha());
     let mut picture = Picture { width, height, data: image.into_rgba8().into_raw() };
-    if let Some(transform) = profile.as_deref().and_then(to_srgb) {
-        let mut before = vec![0; picture.stride()];
-        for row in picture.data.chunks_mut(before.len()) {
-            before.copy_from_slice(row);
-            _ = transform.transform(&before, row);
-        }
-    }
+    profile.and_then(|profile| crate::profile::to_srgb(&mut picture, &profile, bytes));
     if has_alpha {
         premultiply(&mut picture);
     }
-    Ok(picture)
+    let mut image =
+        DynamicImage::from(image::RgbaImage::from_raw(width, height, picture.data).expect("it has its size's pixels"));
+    image.apply_orientation(orientation);
+    Ok(Picture { width: image.width(), height: image.height(), data: image.into_bytes() })
 }
 
-/// The way from a colour profile to sRGB, unless it is sRGB already or is not one for RGB.
-fn to_srgb(profile: &[u8]) -> Option<Arc<Transform8BitExecutor>> {
-    let profile =
-        ColorProfile::new_from_slice(profile).ok().filter(|profile| profile.color_space == DataColorSpace::Rgb)?;
-    let transform = profile
-        .create_transform_8bit(Layout::Rgba, &ColorProfile::new_srgb(), Layout::Rgba, Default::default())
-        .ok()?;
-    // sRGB goes by many names, so it is told by what it does.
-    let (probes, mut results) = ([200, 60, 60, 255, 60, 200, 60, 255, 60, 60, 200, 255, 128, 128, 128, 255], [0; 16]);
-    transform.transform(&probes, &mut results).ok()?;
-    probes.iter().zip(results).any(|(probe, result)| probe.abs_diff(result) > 1).then_some(transform)
+/// The frames of an animated WebP, which ffmpeg does not read. They are not premultiplied.
+pub(crate) fn webp_frames(path: &Path) -> Result<impl Iterator<Item = Result<image::Frame>> + use<>> {
+    let mut decoder = image::codecs::webp::WebPDecoder::new(BufReader::new(File::open(path)?)).map_err(damaged)?;
+    // As in browsers, the colour that the file suggests for behind it is not shown.
+    decoder.set_background_color([0; 4].into()).map_err(damaged)?;
+    Ok(decoder.into_frames().map(|frame| frame.map_err(damaged)))
+}
+
+pub(crate) fn probe_webp(path: &Path) -> Result<Probe> {
+    let (mut visual, mut frames, mut duration) =
+        (Visual { codec: "webp".into(), opaque: true, ..Visual::default() }, Vec::new(), Time::ZERO);
+    for frame in webp_frames(path)? {
+        let frame = frame?;
+        (visual.width, visual.height) = frame.buffer().dimensions();
+        visual.opaque &= frame.buffer().pixels().all(|pixel| pixel[3] == 255);
+        frames.push(duration);
+        // Browsers give a frame that asks for next to no time a tenth of a second.
+        duration = duration
+            + Time::from_seconds(
+                Some(Duration::from(frame.delay()).as_secs_f64()).filter(|seconds| *seconds > 0.01).unwrap_or(0.1),
+            );
+    }
+    Ok(Probe::Clip { duration, visual: Some(Visual { frames: frames.into(), ..visual }), sound: None })
 }
 
 pub(crate) fn premultiply(picture: &mut Picture) {
@@ -156,17 +166,18 @@ pub fn webp(picture: &Picture) -> Result<Vec<u8>> {
 
 /// A PNG, with an alpha channel only if it needs one.
 pub fn png(picture: &Picture) -> Result<Vec<u8>> {
-    let (pixels, opaque) = (picture.data.as_chunks::<4>().0, picture.is_opaque());
-    let data: Vec<u8> = if opaque {
-        pixels.iter().map(|[r, g, b, _]| [*r, *g, *b]).collect::<Vec<_>>().into_flattened()
-    } else {
-        pixels.iter().copied().map(straight).collect::<Vec<_>>().into_flattened()
-    };
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, picture.width, picture.height);
+    let pixels: Vec<_> = picture.data.as_chunks().0.iter().copied().map(straight).collect();
+    straight_png(&pixels, (picture.width, picture.height))
+}
+
+pub(crate) fn straight_png(pixels: &[[u8; 4]], (width, height): (u32, u32)) -> Result<Vec<u8>> {
+    let opaque = pixels.iter().fold(255, |alpha, pixel| alpha & pixel[3]) == 255;
+    let rgb: Vec<_> = pixels[..pixels.len() * usize::from(opaque)].iter().map(|[r, g, b, _]| [*r, *g, *b]).collect();
+    let (data, mut bytes) = (if opaque { rgb.as_flattened() } else { pixels.as_flattened() }, Vec::new());
+    let mut encoder = png::Encoder::new(&mut bytes, width, height);
     encoder.set_color(if opaque { png::ColorType::Rgb } else { png::ColorType::Rgba });
     encoder.set_compression(png::Compression::Fast);
-    encoder.write_header().and_then(|mut writer| writer.write_image_data(&data)).map_err(std::io::Error::other)?;
+    encoder.write_header().and_then(|mut writer| writer.write_image_data(data)).map_err(std::io::Error::other)?;
     Ok(bytes)
 }
 

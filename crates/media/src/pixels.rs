@@ -66,6 +66,11 @@ impl Pixels {
         .expect(SIZED);
     }
 
+    /// It as a PNG, if it is RGBA.
+    pub fn png(&self, size: (u32, u32)) -> crate::Result<Vec<u8>> {
+        crate::picture::straight_png(self.0.as_chunks().0, size)
+    }
+
     /// Its bytes.
     pub fn bytes(&self) -> &[u8] {
         &self.0

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, fs::File, io::Read, path::Path};
 
-use document::{Probe, Sound, Time, Visual, limits};
+use document::{Gamut, Probe, Sound, Time, Visual, limits};
 
 use crate::{
     Error, Ffmpeg, Result,
@@ -12,7 +12,7 @@ use crate::{
 
 const FONTS: [&[u8]; 6] = [b"\0\x01\0\0", b"OTTO", b"true", b"ttcf", b"wOFF", b"wOF2"];
 const ENTRIES: &str = "packet=stream_index,pts,dts,duration,flags:format=format_name,duration,start_time\
-    :stream=index,codec_type,codec_name,width,height,pix_fmt,sample_aspect_ratio,color_space,color_transfer,channels,\
+    :stream=index,codec_type,codec_name,width,height,pix_fmt,sample_aspect_ratio,color_space,color_transfer,color_primaries,field_order,channels,\
     time_base,start_pts,avg_frame_rate:stream_disposition=attached_pic,default:stream_tags=alpha_mode:stream_side_data=rotation";
 /// What ffprobe says of a file that stops in the middle.
 const CUT: [&str; 4] = ["partial file", "ended prematurely", "moov atom not found", "Truncating packet"];
@@ -41,6 +41,17 @@ impl Ffmpeg {
             && let Some(visual) = picture::probe(&std::fs::read(path)?)?
         {
             return Ok(Probe::Image(visual));
+        }
+        if head.starts_with(b"RIFF") && picture::is_known(&head) {
+            return picture::probe_webp(path);
+        }
+        // ffmpeg would give one tile of these, or lose their turn or their transparency.
+        let is_item =
+            head.get(4..8) == Some(b"ftyp") && memchr::memmem::find(&head[..head.len().min(48)], b"mif1").is_some();
+        if is_item && ["hvcC", "grid", "irot", "imir", "auxC"].iter().any(|part| has(part.as_bytes())) {
+            return unreadable(
+                "a HEIC picture, or an AVIF that is tiled, turned or transparent, cannot be read; export it as a JPEG or a PNG",
+            );
         }
         if head.trim_ascii_start().starts_with(b"<") && has(b"<svg") && !has(b"<html") {
             return unreadable(
@@ -254,7 +265,13 @@ impl<'r> Report<'r> {
                 _ => document::Matrix::Bt709,
             },
             subsampled: opaque && pixels.contains("420"),
-            hdr: ["smpte2084", "arib-std-b67"].contains(&stream.text("color_transfer")),
+            gamut: match (stream.text("color_transfer"), stream.text("color_primaries")) {
+                ("smpte2084" | "arib-std-b67", _) => Gamut::Hdr,
+                (_, "bt2020") => Gamut::Bt2020,
+                (_, "smpte432" | "smpte431") => Gamut::P3,
+                _ => Gamut::Standard,
+            },
+            interlaced: ["tt", "bb", "tb", "bt"].contains(&stream.text("field_order")),
         };
         Ok((visual, length))
     }

@@ -72,6 +72,31 @@ pub(crate) fn xor(to: &mut [Pixel], from: &[Pixel], level: u32) {
     });
 }
 
+pub(crate) fn atop(to: &mut [Pixel], from: &[Pixel], level: u32) {
+    combine(to, from, |below, above| {
+        let above = scale(above, level);
+        add(scale(above, below >> 24), scale(below, clear_share(above))) & 0x00ff_ffff | below & 0xff00_0000
+    });
+}
+
+/// The constant of each row counts as much as the pixel is opaque.
+pub(crate) fn recolor(pixels: &mut [Pixel], rows: [[f32; 4]; 3]) {
+    let rows = rows.map(|row| row.map(|weight| (weight.clamp(-400.0, 400.0) * 4096.0).round() as i32));
+    change(pixels, |pixel| {
+        let [r, g, b, a] = [0, 8, 16, 24].map(|shift| (pixel >> shift & 255) as i32);
+        let channel =
+            |row: [i32; 4]| ((r * row[0] + g * row[1] + b * row[2] + a * row[3] + 2048) >> 12).max(0).min(a) as u32;
+        channel(rows[0]) | channel(rows[1]) << 8 | channel(rows[2]) << 16 | pixel & 0xff00_0000
+    });
+}
+
+/// `a` where `weight` is 0, and `b` where it is 256.
+#[inline(always)]
+pub(crate) fn between(a: u32, b: u32, weight: u32) -> u32 {
+    let pair = |a: u32, b: u32| (((a & PAIR) * (256 - weight) + (b & PAIR) * weight + 0x0080_0080) >> 8) & PAIR;
+    pair(a, b) | pair(a >> 8, b >> 8) << 8
+}
+
 pub(crate) fn mask(to: &mut [Pixel], stencil: &[Pixel], mode: MatteMode) {
     let flip = if mode.invert { 255 } else { 0 };
     // The weights of BT.709, in 256ths.

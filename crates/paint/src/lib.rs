@@ -7,17 +7,20 @@ mod blur;
 mod dashes;
 mod kernels;
 mod mix;
+mod ramp;
 mod resample;
 mod sheet;
 mod sprites;
 mod texture;
 mod vectors;
+mod warp;
 
 use std::{collections::HashMap, ops::Range, sync::Arc};
 
-use frame::{Blend, Effect, Frame, Geometry, Kind, Op, Picture, Source};
+use frame::{Blend, Effect, Frame, Geometry, Kind, Op, Picture, Source, Style};
 use kurbo::Affine;
 use peniko::{Color, Fill};
+use ramp::Ramp;
 use sheet::{Area, Sheet, View};
 use sprites::{Sprite, Sprites};
 pub use texture::Texture;
@@ -105,8 +108,11 @@ impl Tools {
 
     /// `ops` on a transparent sheet of their own. It is whole whichever band asks, so that all bands agree.
     fn sprite(&mut self, ops: &[Op], view: View, textures: &Textures) -> Arc<Sprite> {
-        let bounds = ops.iter().map(Op::bounds).reduce(|a, b| a.union(b));
-        let view = View { area: bounds.map(|bounds| view.reach(bounds)).unwrap_or_default(), ..view };
+        self.sprite_of(ops, View { area: view.reach(Op::union(ops)), ..view }, textures)
+    }
+
+    /// The same, on a sheet that is all of the view.
+    fn sprite_of(&mut self, ops: &[Op], view: View, textures: &Textures) -> Arc<Sprite> {
         let key = Sprites::key(ops, view);
         if let Some(known) = self.sprites.get(key) {
             return known;
@@ -114,7 +120,9 @@ impl Tools {
         let mut sprite = self.sprites.blank(view.area);
         match ops {
             _ if view.area.is_empty() => {}
-            [op] if !vectors::can_draw(op, view) => self.fill(op, &mut sprite.sheet(), view, textures),
+            [op] if !vectors::can_draw(op, view) && view.reach(op.bounds()) == view.area => {
+                self.fill(op, &mut sprite.sheet(), view, textures)
+            }
             _ => self.draw(ops, &mut sprite.sheet(), view, textures),
         }
         self.sprites.keep(key, sprite)
@@ -128,7 +136,11 @@ impl Tools {
             Kind::Image { source, crop, transform } => {
                 return self.resampler.picture(&textures[source], *crop, view.transform * *transform, sheet);
             }
-            Kind::Vector { .. } => return self.vectors.draw(&[op], sheet, view, textures),
+            Kind::Vector { geometry, transform, style, .. } => {
+                let Some(ramp) = Ramp::of(op) else { return self.vectors.draw(&[op], sheet, view, textures) };
+                ramp.paint(sheet, view);
+                return self.clip(geometry, *transform, style.clone(), sheet, view, textures);
+            }
         };
         match effect {
             // On a blank sheet every blend is plain painting.
@@ -142,17 +154,32 @@ impl Tools {
                 self.draw(ops, sheet, view, textures);
                 sheet.mask(&self.sprite(stencil, view, textures), *mode);
             }
-            Effect::Clip { geometry: Geometry::Rect(rect), transform } if sheet::is_upright(*transform) => {
-                self.draw(ops, sheet, view, textures);
-                sheet.trim((view.transform * *transform).transform_rect_bbox(*rect));
-            }
             Effect::Clip { geometry, transform } => {
                 self.draw(ops, sheet, view, textures);
-                let (style, white) = (frame::Style::Fill(Fill::NonZero), frame::Brush::Solid(Color::WHITE));
-                let stencil = Op::vector(geometry.clone(), *transform, style, white);
-                let mode = frame::MatteMode { luma: false, invert: false };
-                sheet.mask(&self.sprite(stencil.as_slice(), view, textures), mode);
+                self.clip(geometry, *transform, Style::Fill(Fill::NonZero), sheet, view, textures);
             }
+            Effect::Recolor(rows) => {
+                self.draw(ops, sheet, view, textures);
+                kernels::recolor(sheet.pixels(), *rows);
+            }
+            Effect::Warp(mesh) => self.warp(ops, mesh, sheet, view, textures),
         }
+    }
+
+    /// Keeps as much of each pixel as a shape covers.
+    fn clip(
+        &mut self,
+        geometry: &Geometry,
+        transform: Affine,
+        style: Style,
+        sheet: &mut Sheet<'_>,
+        view: View,
+        textures: &Textures,
+    ) {
+        if let (Geometry::Rect(rect), Style::Fill(_), true) = (geometry, &style, sheet::is_upright(transform)) {
+            return sheet.trim((view.transform * transform).transform_rect_bbox(*rect));
+        }
+        let stencil = Op::vector(geometry.clone(), transform, style, frame::Brush::Solid(Color::WHITE));
+        sheet.mask(&self.sprite(stencil.as_slice(), view, textures), frame::MatteMode { luma: false, invert: false });
     }
 }

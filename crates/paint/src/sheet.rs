@@ -135,7 +135,7 @@ impl<'a> Sheet<'a> {
     /// Lays a sprite on it.
     pub(crate) fn lay(&mut self, sprite: &Sprite, opacity: f32, blend: Blend) {
         let (area, part) = (self.area, sprite.area.within(self.area));
-        let copies = self.blank && opacity >= 1.0;
+        let copies = self.blank && opacity >= 1.0 && blend != Blend::Atop;
         let pixels = if copies && part == area { self.overwrite().as_chunks_mut().0 } else { self.pixels() };
         let level = kernels::level(opacity.into());
         for y in part.y0..part.y1 {
@@ -145,6 +145,7 @@ impl<'a> Sheet<'a> {
                 Blend::NORMAL => kernels::over(to, from, level),
                 Blend::Plus => kernels::plus(to, from, level),
                 Blend::Xor => kernels::xor(to, from, level),
+                Blend::Atop => kernels::atop(to, from, level),
                 Blend::Mix(mode) => mix::mix(to, from, opacity, mode),
             }
         }

@@ -13,6 +13,7 @@ use vello_cpu::{
 use crate::{
     BAND, Texture, Textures,
     dashes::dashed,
+    ramp::Ramp,
     sheet::{Area, Sheet, View},
 };
 
@@ -33,7 +34,7 @@ impl Default for Rasteriser {
 /// Whether an operation is for the rasteriser, with all that it holds.
 pub(crate) fn can_draw(op: &Op, view: View) -> bool {
     match op.kind() {
-        Kind::Vector { .. } => true,
+        Kind::Vector { .. } => Ramp::of(op).is_none(),
         Kind::Image { transform, .. } => {
             !matches!((view.transform * *transform).as_coeffs(), [across, 0.0, 0.0, down, ..] if across > 0.0 && down > 0.0)
         }
@@ -145,12 +146,12 @@ impl Rasteriser {
                 let glyphs = run.glyphs.iter().map(|glyph| Glyph { id: glyph.id, x: glyph.x, y: glyph.y });
                 // Hinting would make moving text shimmer.
                 let mut builder = context
-                    .glyph_run(&mut self.resources, &run.font)
-                    .font_size(run.size)
+                    .glyph_run(&mut self.resources, &run.face.font)
+                    .font_size(run.face.size)
                     .hint(false)
-                    .normalized_coords(&run.coords);
-                if run.slant != 0.0 {
-                    builder = builder.glyph_transform(Affine::skew(-run.slant, 0.0));
+                    .normalized_coords(&run.face.coords);
+                if run.face.slant != 0.0 {
+                    builder = builder.glyph_transform(Affine::skew(-run.face.slant, 0.0));
                 }
                 // A glyph that its font cannot draw is left out, and the others are drawn.
                 _ = if matches!(style, Style::Fill(_)) {

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use document::{Inputs, Json, Time};
 use serde_json::json;
-use studio::{Draft, Settings, Studio};
+use studio::{Settings, Studio};
 
 /// Five elements, with a reference, a condition, templates and a preset among them.
 fn scene(number: usize) -> Json {
@@ -34,7 +34,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let source = json!({ "duration": 600, "variables": variables, "elements": [{ "type": "sequence", "transition": "fade", "elements": scenes }] });
     let file = tempfile::NamedTempFile::new()?;
     std::fs::write(&file, source.to_string())?;
-    let (studio, draft) = (Studio::new(Settings { no_cache: true, ..Settings::default() }), Draft::open(file.path())?);
+    let studio = Studio::new(Settings { no_cache: true, ..Settings::default() });
+    let draft = studio.open(file.path())?;
     let compile = || studio.compile(&draft, &Inputs::default());
     compile().check()?;
     println!("| {} elements | ms |\n| --- | --- |", compile().scene().spans().len() - 2);

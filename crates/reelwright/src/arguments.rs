@@ -39,11 +39,14 @@ pub(crate) struct Settings {
     /// Fetch nothing, and use only what was fetched before
     #[arg(long, global = true, env = "REELWRIGHT_OFFLINE", value_parser = BoolishValueParser::new())]
     offline: bool,
+    /// A mirror of https://fonts.gstatic.com/s to fetch Google's fonts from
+    #[arg(long, global = true, env = "REELWRIGHT_FONT_SERVER", value_name = "URL")]
+    font_server: Option<String>,
 }
 
 impl From<Settings> for studio::Settings {
-    fn from(Settings { data_dir, ffmpeg, no_cache, allowed_media_hosts, offline }: Settings) -> Self {
-        Self { data_dir, ffmpeg, no_cache, allowed_media_hosts, offline }
+    fn from(Settings { data_dir, ffmpeg, no_cache, allowed_media_hosts, offline, font_server }: Settings) -> Self {
+        Self { data_dir, ffmpeg, no_cache, allowed_media_hosts, offline, font_server }
     }
 }
 
@@ -73,7 +76,7 @@ pub(crate) enum Command {
         #[arg(long)]
         frames: Option<u32>,
     },
-    /// Write a CKP or Lottie file as a Reelwright document
+    /// Write a RenderScript, CKP or Lottie file as a Reelwright document
     Convert {
         /// A document in any format that can be read
         file: PathBuf,
@@ -112,7 +115,7 @@ pub(crate) enum Command {
 pub(crate) struct Render {
     #[command(flatten)]
     pub(crate) input: Input,
-    /// The file to write: .mp4, .webm, .mov, .gif, .webp, .png, .jpg, .mp3, .m4a, .ogg, .wav or .flac
+    /// The file to write: .mp4, .webm, .mov, .gif, .webp, .png, .jpg, .mp3, .m4a, .ogg, .wav or .flac; or frame-%04d.png for every frame
     #[arg(short, long)]
     pub(crate) output: PathBuf,
     /// For a still, its time in seconds
@@ -127,9 +130,12 @@ pub(crate) struct Render {
     /// Scale the result down until no side is longer
     #[arg(long)]
     pub(crate) max_size: Option<u32>,
-    /// x264's rate factor: lower is finer and larger
-    #[arg(long, default_value_t = Quality::default().crf, value_parser = clap::value_parser!(u8).range(1..=51))]
-    pub(crate) crf: u8,
+    /// Also write the frame at this time beside a video, as NAME.poster.jpg
+    #[arg(long, value_name = "TIME")]
+    pub(crate) poster: Option<f64>,
+    /// x264's rate factor: lower is finer and larger [default: 23]
+    #[arg(long, value_parser = clap::value_parser!(u8).range(1..=51))]
+    pub(crate) crf: Option<u8>,
     /// x264's preset
     #[arg(long, default_value_t = Quality::default().preset, value_parser = Quality::PRESETS)]
     pub(crate) preset: String,
@@ -137,7 +143,7 @@ pub(crate) struct Render {
 
 #[derive(Args)]
 pub(crate) struct Input {
-    /// A Reelwright, CKP or Lottie document
+    /// A Reelwright, RenderScript, CKP or Lottie document
     pub(crate) file: PathBuf,
     /// Give a variable a value; repeat it for a list
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = assignment)]

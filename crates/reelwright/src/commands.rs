@@ -5,7 +5,7 @@ use std::{io::Read, path::Path, process::ExitCode, time::Instant};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use document::{Diagnostic, Json};
 use serde_json::json;
-use studio::{Draft, Error, Filmstrip, Output, Quality, Result, Studio, format_of, tools::Tool};
+use studio::{Error, Filmstrip, Output, Result, Studio, format_of, tools::Tool};
 
 use crate::{
     arguments::{Input, Render},
@@ -17,18 +17,21 @@ fn success_if(ok: bool) -> Result<ExitCode> {
 }
 
 pub(crate) fn render(studio: &Studio, render: &Render) -> Result<ExitCode> {
-    let (started, quality) = (Instant::now(), Quality { crf: render.crf, preset: render.preset.clone() });
+    let started = Instant::now();
     let output = Output {
         format: format_of(&render.output)?,
         time: render.time,
         width: render.width,
         scale: render.scale,
         max_size: render.max_size,
-        quality,
+        crf: render.crf,
+        preset: Some(render.preset.clone()),
+        is_sequence: studio::is_sequence(&render.output),
     };
-    let compiled = studio.compile(&Draft::open(&render.input.file)?, &render.input.inputs());
+    let compiled = studio.compile(&studio.open(&render.input.file)?, &render.input.inputs());
     compiled.check()?;
     terminal::report(&compiled.findings);
+    let poster = output.poster(&compiled, render.poster, &render.output)?;
     let written = terminal::watch(compiled.scene().frame_count(), |monitor| {
         studio.render(&compiled, &output, &render.output, monitor)
     })?;
@@ -41,11 +44,15 @@ pub(crate) fn render(studio: &Studio, render: &Render) -> Result<ExitCode> {
     let (size, seconds) = (indicatif::DecimalBytes(written.bytes.unwrap_or_default()), started.elapsed().as_secs_f64());
     let shape = if output.format.is_seen() { format!("{}x{}", written.width, written.height) } else { "sound".into() };
     print(format!("{}: {shape}, {what}, {size}, made in {seconds:.2} s", render.output.display()));
+    if let Some((poster, path)) = poster {
+        studio.render(&compiled, &poster, &path, &Default::default())?;
+        print(format!("{}: its poster", path.display()));
+    }
     success_if(true)
 }
 
 pub(crate) fn validate(studio: &Studio, input: &Input, as_json: bool) -> Result<ExitCode> {
-    let compiled = Draft::open(&input.file).map(|draft| studio.compile(&draft, &input.inputs()));
+    let compiled = studio.open(&input.file).map(|draft| studio.compile(&draft, &input.inputs()));
     let findings = compiled.as_ref().map_or_else(|error| &error.findings, |compiled| &compiled.findings);
     let valid = !findings.iter().any(Diagnostic::is_error);
     if as_json {
@@ -67,7 +74,7 @@ pub(crate) fn preview(
     frames: Option<u32>,
 ) -> Result<ExitCode> {
     let format = format_of(output)?;
-    let compiled = studio.compile(&Draft::open(&input.file)?, &input.inputs());
+    let compiled = studio.compile(&studio.open(&input.file)?, &input.inputs());
     compiled.spare(output)?;
     let sheet = studio.filmstrip(&compiled, &Filmstrip { times, frames })?;
     studio::write_file(output, &studio::encode(&sheet, format)?)?;
@@ -76,7 +83,7 @@ pub(crate) fn preview(
     success_if(true)
 }
 
-pub(crate) fn convert(file: &Path, output: &Path) -> Result<ExitCode> {
+pub(crate) fn convert(studio: &Studio, file: &Path, output: &Path) -> Result<ExitCode> {
     if !output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
         return Err(Error::arguments("a document is written as .json; `render` makes video and images"));
     }
@@ -85,7 +92,8 @@ pub(crate) fn convert(file: &Path, output: &Path) -> Result<ExitCode> {
             "the output would replace the input, and converting can leave things out; choose another name",
         ));
     }
-    let mut draft = Draft::open(file)?;
+    let mut draft = studio.open(file)?;
+    Error::refuse(&draft.warnings, Diagnostic::is_error)?;
     Error::refuse(&document::read(&draft.document, &document::Inputs::default()).1, Diagnostic::is_structural)?;
     draft.move_to(output.parent().unwrap_or(output));
     studio::write_file(output, format!("{:#}\n", draft.document.json()).as_bytes())?;

@@ -5,6 +5,7 @@ mod mp4;
 mod pipeline;
 mod segments;
 mod sheet;
+mod sound;
 mod supply;
 mod video;
 

@@ -16,7 +16,7 @@ pub(crate) fn plan(scene: &Scene) -> Vec<Range<u32>> {
     let [shortest, longest] =
         [SHORTEST, LONGEST].map(|seconds| composition.fps.frames_in(Time::from_seconds(seconds)).max(4));
     let is_scene =
-        |container: usize| container == 0 || matches!(composition.nodes[container].content, Content::Sequence(_));
+        |container: usize| container == 0 || matches!(composition.nodes[container].content, Content::Sequence);
     let scenes = composition.nodes.iter().zip(scene.spans()).filter(|(node, _)| node.container.is_some_and(is_scene));
     let mut starts: Vec<_> = scenes.filter_map(|(_, span)| Some(composition.fps.frames_in(span.showing?[0]))).collect();
     starts.retain(|start| start + shortest <= count);

@@ -3,7 +3,7 @@
 use std::{ops::Range, path::Path};
 
 use frame::{Frame, Hash};
-use media::{Format, Mixer, Pixels, Quality, Shown, Stretch, VideoEncoder, VideoFormat, Voice};
+use media::{Format, Pixels, Quality, Shown, VideoEncoder, VideoFormat};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
@@ -15,7 +15,7 @@ const SAMPLES: u32 = 40;
 /// What to make.
 #[derive(Debug, Clone)]
 pub struct Video {
-    /// A format that [can play](Format::can_play).
+    /// A format that [can play](Format::can_play), or PNG for a folder of frames.
     pub format: Format,
     /// The size to draw at. Where the format has only even sides, an odd one loses its last pixel.
     pub size: (u32, u32),
@@ -105,6 +105,7 @@ impl Renderer {
     ) -> Result<u32> {
         let reused = match video.format {
             Format::Mp4 => self.mp4(production, video, scratch, output, monitor)?,
+            Format::Png => self.pictures(&Survey::new(production, video, monitor)?, output).map(|()| 0)?,
             format if format.is_seen() => {
                 self.in_one_piece(&Survey::new(production, video, monitor)?, scratch, output).map(|()| 0)?
             }
@@ -136,26 +137,21 @@ impl Renderer {
         })
     }
 
-    /// Encodes the mix as a format has it, and says whether there is one.
-    pub(crate) fn sound(
-        &self,
-        production: &Production,
-        format: Format,
-        path: &Path,
-        monitor: &Monitor,
-    ) -> Result<bool> {
-        let scene = &production.scene;
-        let voice = |track: scene::Track| {
-            let scene::Track { content, sound, from, speed, during, .. } = track;
-            let stretch = Stretch { path: &production.files[&content], sound, from, speed };
-            Voice { stretch, during, gain: Box::new(move |time| scene.gain(&track, time)) }
-        };
-        let voices: Vec<_> = scene.tracks().into_iter().map(voice).collect();
-        if voices.is_empty() || !format.is_heard() {
-            return Ok(false);
-        }
-        let mut mixer = Mixer::new(&self.ffmpeg, voices, scene.composition().fps.time_of(scene.frame_count()));
-        self.ffmpeg.encode_sound(format, path, || monitor.advance(0).and_then(|()| Ok(mixer.next_samples()?)))?;
-        Ok(true)
+    /// Writes a PNG for each frame in a folder, each called by its number.
+    fn pictures(&self, survey: &Survey<'_>, folder: &Path) -> Result<()> {
+        let (all, path) = (0..survey.hashes.len() as u32, |frame: u32| folder.join(frame.to_string()));
+        self.paint_all(survey, survey.to_paint(all.clone()), |mut painted| {
+            survey.to_paint(all.clone()).map(|frame| (frame, painted.next())).par_bridge().try_for_each(
+                |(first, pixels)| {
+                    let png = pixels?.png(survey.format.size)?;
+                    (first..all.end).take_while(|frame| *frame == first || !survey.is_new(&all, *frame)).try_for_each(
+                        |frame| {
+                            std::fs::write(path(frame), &png)?;
+                            survey.monitor.advance(1)
+                        },
+                    )
+                },
+            )
+        })
     }
 }

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use document::{
-    Diagnostic, Probe, Severity, Time, limits,
+    Diagnostic, Probe, Severity, limits,
     model::{Content, ElementType, Node},
 };
 
-use crate::{Scene, clip::Clip, sound::MAX_TRACKS, style::Style, text};
+use crate::{Scene, clip::Clip, sound::MAX_TRACKS};
 
 /// A clip may hold its last frame this many seconds before that is worth a warning.
 const HOLD: f64 = 0.5;
@@ -90,8 +90,8 @@ impl Scene {
                         pin.probe.duration().unwrap_or_default()
                     ),
                 );
-            } else if node.kind == ElementType::Video && !clip.repeats && node.playback.remap.is_none() {
-                let short = span.length - clip.length(node);
+            } else if let Some(length) = clip.length(node).filter(|_| node.kind == ElementType::Video) {
+                let short = span.length - length;
                 let message = format!(
                     "the clip ends {short} early, and its last frame holds; shorten the element, or set `loop`"
                 );
@@ -123,50 +123,5 @@ impl Scene {
             None => return,
         };
         findings.push(Diagnostic::error("limit", "elements", message));
-    }
-
-    /// Checks that each text has its font, and each character a glyph.
-    pub(crate) fn check_text(&self, findings: &mut Vec<Diagnostic>) {
-        let mut styles: Vec<Style<'_>> = Vec::with_capacity(self.spans.len());
-        for (index, node) in self.composition.nodes.iter().enumerate() {
-            let clock = self.clock(index, self.spans[index].start);
-            let style =
-                node.container.map_or_else(|| Style::new(self), |container| styles[container]).within(node, &clock);
-            styles.push(style);
-            if let Some(Err(message)) =
-                node.typography.font_family.as_deref().map(|families| self.fonts.check(families))
-            {
-                findings.push(node.finding(Severity::Error, "missing-font", "font_family", message));
-            }
-            let (key, words) = match &node.content {
-                Content::Text(..) => {
-                    let last = document::value::Clock { now: clock.duration - Time::TICK, ..clock };
-                    (
-                        "text",
-                        [clock, last]
-                            .iter()
-                            .filter_map(|clock| text::words(node, clock, &style))
-                            .map(|words| words.text)
-                            .collect(),
-                    )
-                }
-                Content::Captions(captions) if !captions.cues.is_empty() => {
-                    ("src", style.cased(captions.cues.iter().map(|cue| &*cue.text).collect()))
-                }
-                Content::Captions(captions) => {
-                    ("words", style.cased(captions.speech.words.iter().map(|word| &*word.text).collect()))
-                }
-                _ => continue,
-            };
-            let missing = self.fonts.missing(&style, &words);
-            if !missing.is_empty() {
-                let listed: Vec<_> = missing.iter().take(8).map(|c| format!("{c} (U+{:04X})", u32::from(*c))).collect();
-                let message = format!(
-                    "no font has {}; add one that does under `fonts`, or use an icon in place of an emoji",
-                    listed.join(", ")
-                );
-                findings.push(node.finding(Severity::Error, "missing-glyph", key, message));
-            }
-        }
     }
 }

@@ -6,7 +6,7 @@ use document::{
     value::Clock,
 };
 
-use crate::Pin;
+use crate::{Pin, playback};
 
 /// The parts of a file that an element plays.
 #[derive(Debug)]
@@ -21,27 +21,24 @@ impl Clip {
     /// Nothing for a still, or for an element that is not media.
     pub(crate) fn of(node: &Node, pin: Option<&Pin>) -> Option<Self> {
         let (Content::Media(media), Some(end)) = (&node.content, pin?.probe.duration()) else { return None };
-        let mut ranges = media.cuts.keep.clone();
+        let mut ranges = if node.playback.remap.is_some() { vec![[Time::ZERO, end]] } else { media.cuts.keep.clone() };
         if ranges.is_empty() {
             ranges.push([node.playback.trim_start, media.cuts.trim_end.unwrap_or(end)]);
         }
         ranges.iter_mut().for_each(|range| *range = range.map(|time| time.min(end)));
         let total = ranges.iter().fold(Time::ZERO, |total, [from, to]| total + *to - *from);
         // An animated picture in an `image` repeats, as it does in a browser.
-        Some(Self { ranges, total, repeats: media.looping.r#loop || node.kind == document::model::ElementType::Image })
+        Some(Self { ranges, total, repeats: node.playback.r#loop || node.kind == document::model::ElementType::Image })
     }
 
-    /// How long it takes to play once.
-    pub(crate) fn length(&self, node: &Node) -> Time {
-        self.total * node.playback.speed.recip()
+    /// How long it takes to play once, unless it repeats or never gets there.
+    pub(crate) fn length(&self, node: &Node) -> Option<Time> {
+        playback::reaches(node, self.total).filter(|_| !self.repeats && node.playback.remap.is_none())
     }
 
     /// The time in the file. Past the end, the last moment holds.
     pub(crate) fn time(&self, node: &Node, clock: &Clock<'_>) -> Time {
-        if let Some(remap) = &node.playback.remap {
-            return Time::from_seconds(remap.get(clock));
-        }
-        let mut played = clock.now * node.playback.speed;
+        let mut played = playback::progress(node, clock);
         if self.repeats {
             played = played % self.total;
         }
@@ -55,13 +52,4 @@ impl Clip {
         }
         self.ranges.last().copied().map(last).unwrap_or_default()
     }
-}
-
-/// The time of a container's content.
-pub(crate) fn content_time(node: &Node, clock: &Clock<'_>, cycle: Option<Time>) -> Time {
-    let time = match &node.playback.remap {
-        Some(remap) => Time::from_seconds(remap.get(clock)),
-        None => node.playback.trim_start + clock.now * node.playback.speed,
-    };
-    cycle.map_or(time, |cycle| time % cycle)
 }

@@ -9,10 +9,13 @@ mod draw;
 mod layout;
 mod memo;
 mod motion;
+mod playback;
+mod pose;
 mod sound;
 mod style;
 mod text;
 mod timing;
+mod warp;
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -24,7 +27,7 @@ use document::{
 pub use draw::Placed;
 use frame::{ContentId, Frame};
 pub use sound::Track;
-pub use text::{FAMILIES, Family};
+pub use text::{FAMILIES, Family, FontFile, LOOK_ALIKES};
 pub use timing::Span;
 
 /// A file, fixed by its content.
@@ -54,15 +57,25 @@ pub struct Scene {
 
 impl Scene {
     /// Settles a composition's times and links. Where a finding is an error, the scene is only a sketch.
-    pub fn compile(mut composition: Composition, pins: Pins) -> (Self, Vec<Diagnostic>) {
+    pub fn compile(composition: Composition, pins: Pins) -> (Self, Vec<Diagnostic>) {
+        Self::compile_with(composition, pins, &mut |_| Err("nothing is fetched here".into()))
+    }
+
+    /// The same, where `fetch` gives each of Google's fonts that the text turns out to need, or says why it cannot.
+    pub fn compile_with(
+        mut composition: Composition,
+        pins: Pins,
+        fetch: &mut dyn FnMut(&FontFile) -> Result<Pin, String>,
+    ) -> (Self, Vec<Diagnostic>) {
         let mut findings = Vec::new();
         composition.nodes.iter_mut().for_each(|node| findings.extend(text::take_subtitles(node, &pins)));
         let spans = timing::solve(&composition, &pins, &mut findings);
         let links = check::links(&composition.nodes, &mut findings);
         let fonts = text::Fonts::new(&composition.fonts, &pins, &mut findings);
-        let scene = Self { layouts: layout::Caches::new(&composition.nodes), composition, pins, spans, links, fonts };
+        let mut scene =
+            Self { layouts: layout::Caches::new(&composition.nodes), composition, pins, spans, links, fonts };
         scene.check_media(&mut findings);
-        scene.check_text(&mut findings);
+        scene.gather_fonts(fetch, &mut findings);
         scene.check_sounds(&mut findings);
         if scene.duration() <= Time::ZERO && !findings.iter().any(Diagnostic::is_error) {
             findings.push(Diagnostic::error(

@@ -7,7 +7,7 @@ use document::{
 };
 use frame::ContentId;
 
-use crate::{Scene, clip::Clip, timing::is_present};
+use crate::{Scene, clip::Clip, playback, timing::is_present};
 
 /// A cut in a sound clicks unless it is faded for this many seconds.
 const DECLICK: f64 = 0.004;
@@ -27,6 +27,8 @@ pub struct Track {
     pub speed: f64,
     /// When it starts and ends in the video.
     pub during: [Time; 2],
+    /// The loudness that the file is to be brought to, in LUFS.
+    pub loudness: Option<f64>,
     node: usize,
     window: Window,
 }
@@ -89,14 +91,26 @@ impl Scene {
     /// `window` is the node's own clock.
     fn listen(&self, index: usize, window: Window, tracks: &mut Vec<Track>) {
         let node = self.node(index);
-        if node.identity.hidden || node.playback.remap.is_some() || tracks.len() > MAX_TRACKS {
+        if node.identity.hidden || tracks.len() > MAX_TRACKS {
             return;
         }
-        if matches!(node.content, Content::Media(_)) {
-            return self.play(index, window, tracks);
+        let is_clip = matches!(node.content, Content::Media(_));
+        for steady in playback::steady(node, &self.clock(index, Time::ZERO)) {
+            let Some(part) = window.part(steady.start, steady.length) else { continue };
+            let (rate, from) =
+                (window.rate * steady.speed, steady.from + if is_clip { Time::ZERO } else { playback::skipped(node) });
+            let content = Window { origin: part.origin - from * rate.recip(), rate, ..part };
+            if is_clip {
+                self.play(index, window.clone(), &content, tracks)
+            } else {
+                self.listen_within(index, &content, tracks)
+            }
         }
-        let rate = window.rate * node.playback.speed;
-        let content = Window { origin: window.origin - node.playback.trim_start * rate.recip(), rate, ..window };
+    }
+
+    /// `content` is the clock of the container's children.
+    fn listen_within(&self, index: usize, content: &Window, tracks: &mut Vec<Track>) {
+        let node = self.node(index);
         let children: Vec<_> = node.children.iter().copied().filter(|child| is_present(self.node(*child))).collect();
         let cycle = self.spans[index].cycle;
         // One round more, for the first child's return as the last one leaves.
@@ -107,8 +121,14 @@ impl Scene {
             rounds.iter().flat_map(|round| children.iter().enumerate().map(move |child| (*round, child)))
         {
             let span = &self.spans[*child];
-            let Some(mut window) = content.part(round + span.start, span.length) else { continue };
-            if matches!(node.content, Content::Sequence(_)) {
+            let (rings, in_sequence) = (self.node(*child).ending.ring_out, matches!(node.content, Content::Sequence));
+            let length = match cycle {
+                _ if rings => Time::from_seconds(document::limits::SECONDS),
+                Some(cycle) if !in_sequence => span.length.min(cycle - span.start),
+                _ => span.length,
+            };
+            let Some(mut window) = content.part(round + span.start, length) else { continue };
+            if in_sequence {
                 let before = place.checked_sub(1).map_or(Time::ZERO, |before| {
                     self.spans[children[before]].start + self.spans[children[before]].length
                 });
@@ -117,7 +137,7 @@ impl Scene {
                 let end = span.start + span.length;
                 let overlaps = [
                     (span.start < before).then_some([span.start, before]),
-                    next.filter(|next| *next < end).map(|next| [end, next]),
+                    next.filter(|next| *next < end && !rings).map(|next| [end, next]),
                 ];
                 window.fades.extend(
                     overlaps.into_iter().flatten().map(|fade| (fade.map(|time| content.global(round + time)), true)),
@@ -127,7 +147,8 @@ impl Scene {
         }
     }
 
-    fn play(&self, index: usize, mut window: Window, tracks: &mut Vec<Track>) {
+    /// `window` is the element's clock, and `played` that of its clip.
+    fn play(&self, index: usize, mut window: Window, played: &Window, tracks: &mut Vec<Track>) {
         let node: &Node = self.node(index);
         let (Content::Media(media), Some(pin)) = (&node.content, self.pin(node)) else { return };
         let (Some(sound), Some(clip)) = (pin.probe.sound(), Clip::of(node, Some(pin))) else { return };
@@ -136,13 +157,12 @@ impl Scene {
         {
             return;
         }
-        let end = if clip.repeats { window.open[1] } else { window.open[1].min(window.global(clip.length(node))) };
+        let end = clip.length(node).map_or(window.open[1], |length| window.open[1].min(window.global(length)));
         let (fade_in, fade_out) =
             (media.volume.fade_in * window.rate.recip(), media.volume.fade_out * window.rate.recip());
         let fades = [[window.origin, window.origin + fade_in], [end, end - fade_out]];
         window.fades.extend(fades.into_iter().filter(|[from, to]| from != to).map(|fade| (fade, false)));
 
-        let played = Window { rate: window.rate * node.playback.speed, ..window.clone() };
         let rounds: Vec<_> = if clip.repeats { played.rounds(clip.total).collect() } else { vec![Time::ZERO] };
         for mut start in rounds {
             for [from, to] in clip.ranges.iter().copied() {
@@ -158,6 +178,7 @@ impl Scene {
                         from,
                         speed: part.rate,
                         during: part.open,
+                        loudness: media.volume.loudness,
                         node: index,
                         window,
                     });

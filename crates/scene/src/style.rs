@@ -1,7 +1,9 @@
 //! The keys that inherit.
 
 use document::{
-    model::{Align, Content, FontStyle, Node, TextAlign, TextTransform},
+    model::{
+        Align, Content, FontStyle, Ink, Node, Tags, TextAlign, TextDecoration, TextDirection, TextTransform, Typography,
+    },
     value::{Animated, Clock, FontSize, Length, Paint, Pivot},
 };
 use frame::Hasher;
@@ -22,6 +24,12 @@ pub(crate) struct Style<'s> {
     pub(crate) italic: bool,
     pub(crate) line_height: f64,
     pub(crate) spacing: Length,
+    pub(crate) decoration: TextDecoration,
+    pub(crate) direction: TextDirection,
+    pub(crate) axes: Option<(&'s Tags, Clock<'s>)>,
+    pub(crate) features: Option<(&'s Tags, Clock<'s>)>,
+    /// Whether all digits are as wide, so that a number does not shake as it counts.
+    pub(crate) tabular: bool,
     align: Option<TextAlign>,
     /// The side that the element is placed by, which its lines keep to unless they are told otherwise.
     lean: TextAlign,
@@ -42,6 +50,11 @@ impl<'s> Style<'s> {
             italic: false,
             line_height: 1.15,
             spacing: Length::default(),
+            decoration: TextDecoration::None,
+            direction: TextDirection::Auto,
+            axes: None,
+            features: None,
+            tabular: false,
             align: None,
             lean: TextAlign::Start,
             case: TextTransform::None,
@@ -51,8 +64,20 @@ impl<'s> Style<'s> {
     }
 
     /// The style of a child.
-    pub(crate) fn within(mut self, node: &'s Node, clock: &Clock<'s>) -> Self {
-        let own = &node.typography;
+    pub(crate) fn within(self, node: &'s Node, clock: &Clock<'s>) -> Self {
+        let ink = node.surface.background.as_ref().and_then(Animated::first).and_then(ink_on).unwrap_or(self.ink);
+        let paragraph = match &node.content {
+            Content::Text(_, paragraph) => Some(&**paragraph),
+            Content::Captions(captions) => Some(&captions.paragraph),
+            _ => None,
+        };
+        let ink =
+            paragraph.and_then(|paragraph| ink_on(paragraph.line_background.as_ref()?.fill.first()?)).unwrap_or(ink);
+        Self { ink, lean: lean(node).unwrap_or(self.lean), ..self.with(&node.typography, &node.ink, clock) }
+    }
+
+    /// The style under some more keys.
+    pub(crate) fn with(mut self, own: &'s Typography, ink: &'s Ink, clock: &Clock<'s>) -> Self {
         if let Some(size) = &own.font_size {
             self.fit = size.first() == Some(&FontSize::Fit);
             let inherited = self.em;
@@ -71,9 +96,11 @@ impl<'s> Style<'s> {
         }
         self.align = own.text_align.or(self.align);
         self.case = own.text_transform.unwrap_or(self.case);
-        self.fill = node.ink.fill.as_ref().map(|fill| (fill, *clock)).or(self.fill);
-        self.ink = node.surface.background.as_ref().and_then(Animated::first).and_then(ink_on).unwrap_or(self.ink);
-        self.lean = lean(node).unwrap_or(self.lean);
+        self.decoration = own.text_decoration.unwrap_or(self.decoration);
+        self.direction = own.text_direction.unwrap_or(self.direction);
+        self.axes = own.font_variation_settings.as_ref().map(|tags| (tags, *clock)).or(self.axes);
+        self.features = own.font_feature_settings.as_ref().map(|tags| (tags, *clock)).or(self.features);
+        self.fill = ink.fill.as_ref().map(|fill| (fill, *clock)).or(self.fill);
         self
     }
 
@@ -81,9 +108,17 @@ impl<'s> Style<'s> {
         self.align.unwrap_or(self.lean)
     }
 
-    pub(crate) fn cased(&self, text: String) -> String {
+    pub(crate) fn cased(&self, text: &str) -> String {
         match self.case {
-            TextTransform::None => text,
+            TextTransform::None => text.into(),
+            TextTransform::Capitalize => {
+                let word = |word: &str| {
+                    let end =
+                        word.char_indices().find(|(_, c)| c.is_alphanumeric()).map_or(0, |(at, c)| at + c.len_utf8());
+                    word[..end].to_uppercase() + &word[end..]
+                };
+                text.split_inclusive(char::is_whitespace).map(word).collect()
+            }
             TextTransform::Uppercase => text.to_uppercase(),
             TextTransform::Lowercase => text.to_lowercase(),
         }
@@ -101,8 +136,11 @@ impl<'s> Style<'s> {
                 self.spacing.em,
                 self.family.len() as f64,
             ])
-            .bytes(&[self.fit.into(), self.italic.into(), self.align() as u8, self.case as u8])
+            .bytes(&[self.fit.into(), self.italic.into(), self.align() as u8, self.case as u8, self.decoration as u8])
             .bytes(self.family.as_bytes());
+        for (tags, clock) in self.axes.iter().chain(&self.features) {
+            tags.0.iter().for_each(|(tag, value)| _ = hasher.bytes(tag).numbers(&[value.get(clock)]));
+        }
         hasher
     }
 }
@@ -119,7 +157,7 @@ fn lean(node: &Node) -> Option<TextAlign> {
         (Content::Stack(flex), _) if flex.is_row() => Some(TextAlign::Start),
         (Content::Stack(flex), _) if flex.align != Align::Stretch => of(flex.align),
         (Content::Captions(_), _) => Some(TextAlign::Center),
-        (Content::Group | Content::Sequence(_), _) => Some(TextAlign::Start),
+        (Content::Group | Content::Sequence, _) => Some(TextAlign::Start),
         (_, Some(Pivot::At(anchor))) if anchor.x.share == 0.5 => Some(TextAlign::Center),
         (_, Some(Pivot::At(anchor))) if anchor.x.share == 1.0 => Some(TextAlign::Right),
         _ if place.right.is_some() && place.left.is_none() => Some(TextAlign::Right),

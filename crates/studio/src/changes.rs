@@ -86,7 +86,7 @@ impl Changes {
             let holder = |scene: &Scene, node: usize| scene.composition().nodes[node].container.unwrap_or_default();
             let (from, to) = (span(old, *earlier), span(new, *index));
             let outer = shift(span(old, holder(old, *earlier)), span(new, holder(new, *index))).unwrap_or_default();
-            let is_scene = matches!(new.composition().nodes[holder(new, *index)].content, Content::Sequence(_));
+            let is_scene = matches!(new.composition().nodes[holder(new, *index)].content, Content::Sequence);
             let went_along =
                 !is_scene && shift(from, to).is_some_and(|own| own[0] == outer[0] && outer.contains(&own[1]));
             let mut entry = json!({ "id": key.0 });

@@ -5,7 +5,7 @@ use render::Monitor;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::{Draft, Error, Kind, Output, Result, Studio};
+use crate::{Error, Kind, Output, Result, Studio};
 
 /// One thing that was tried.
 #[derive(Debug, Serialize)]
@@ -54,7 +54,7 @@ impl Studio {
         let folder = tempfile::tempdir()?;
         let source: Json =
             json!({ "width": 64, "height": 64, "duration": 0.2, "elements": [{ "type": "text", "text": "ok" }] });
-        let compiled = self.compile(&Draft::new(formats::from_json(source)?, folder.path().into()), &Inputs::default());
+        let compiled = self.compile(&self.draft(source, folder.path())?, &Inputs::default());
         let path = folder.path().join("trial.mp4");
         self.render(&compiled, &Output::default(), &path, &Monitor::default())?;
         let frames = self.renderer.ffmpeg().probe(&path)?.visual().map_or(0, |visual| visual.frames.len());

@@ -3,6 +3,7 @@
 mod changes;
 mod doctor;
 mod error;
+mod files;
 mod focus;
 pub mod manual;
 mod outline;
@@ -17,9 +18,10 @@ use std::sync::OnceLock;
 
 pub use doctor::Check;
 pub use error::{Error, Kind, Result};
+pub use files::{is_sequence, write_file};
 use media::{Cache, Downloader, Ffmpeg};
 pub use media::{Format, Quality};
-pub use output::{Output, Written, encode, format_of, write_file};
+pub use output::{Output, Written, encode, format_of};
 pub use preview::Filmstrip;
 pub use render::Monitor;
 use render::Renderer;

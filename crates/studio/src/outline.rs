@@ -42,7 +42,7 @@ pub(crate) fn outline(scene: &Scene, within: &Selection) -> Vec<String> {
         match &node.content {
             Content::Text(words, _) => {
                 let clock = Clock { now: span.length, duration: span.length, moments: &[] };
-                line + &short(&words.text.0.text(&clock.slots()).unwrap_or_default())
+                line + &short(&words.text.plain(&clock))
             }
             Content::Media(media) => line + &short(&media.file.src),
             _ => line + &node.component.as_ref().map(|component| format!(" uses {component}")).unwrap_or_default(),

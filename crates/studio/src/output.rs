@@ -1,19 +1,21 @@
-//! Finished files. A file has its name only once it is whole.
+//! What is made of a document.
 
 use std::{
-    fs, io,
+    fs,
     path::{Path, PathBuf},
 };
 
-use document::{Diagnostic, Severity, Time, limits};
+use document::{Diagnostic, Severity, Time, limits, value::Paint};
 use frame::Picture;
 use media::{Format, Quality};
 use render::{Monitor, Video};
 use scene::Scene;
 use serde::{Deserialize, Serialize};
-use tempfile::NamedTempFile;
 
-use crate::{Compiled, Error, Kind, Result, Studio};
+use crate::{
+    Compiled, Error, Kind, Result, Studio,
+    files::{beside, members},
+};
 
 /// The format that a path's extension asks for.
 pub fn format_of(path: &Path) -> Result<Format> {
@@ -47,8 +49,12 @@ pub struct Output {
     pub scale: Option<f64>,
     /// The longest that a side may be. A larger result is scaled down.
     pub max_size: Option<u32>,
-    /// For video, the encoder's settings.
-    pub quality: Quality,
+    /// For video, x264's rate factor.
+    pub crf: Option<u8>,
+    /// For video, x264's preset.
+    pub preset: Option<String>,
+    /// Whether it is a PNG for each frame.
+    pub is_sequence: bool,
 }
 
 /// What was made, or will be.
@@ -123,17 +129,48 @@ impl Output {
             return Err(Error::arguments("give a width or a scale, not both"));
         }
         let own = scene.composition().size();
-        let width = self.width.map_or(own.width * self.scale.unwrap_or(1.0), f64::from).round();
+        let width = self
+            .width
+            .map_or(own.width * self.scale.or(scene.composition().output.scale).unwrap_or(1.0), f64::from)
+            .round();
         let widest = self.max_size.map_or(f64::INFINITY, |side| (f64::from(side) * own.width / own.max_side()).floor());
         scaled(scene, Some(if width.is_nan() { 0 } else { width.min(widest) as u32 }))
     }
 
     fn is_still(&self) -> bool {
-        !self.format.can_play() || self.format.can_be_still() && self.time.is_some()
+        !self.is_sequence && (!self.format.can_play() || self.format.can_be_still() && self.time.is_some())
     }
 
     fn video(&self, scene: &Scene) -> Result<Video> {
-        Ok(Video { format: self.format, size: self.size(scene)?, quality: self.quality.clone() })
+        let (usual, own) = (Quality::default(), scene.composition().output.crf.map(|crf| crf.min(255) as u8));
+        let quality =
+            Quality { crf: self.crf.or(own).unwrap_or(usual.crf), preset: self.preset.clone().unwrap_or(usual.preset) };
+        if !Quality::CRF.contains(&quality.crf) || !Quality::PRESETS.contains(&quality.preset.as_str()) {
+            return Err(Error::arguments(format!(
+                "crf is from 1 to 51, and preset one of {}",
+                Quality::PRESETS.join(", ")
+            )));
+        }
+        Ok(Video { format: self.format, size: self.size(scene)?, quality })
+    }
+
+    /// The poster that goes beside this at `path`, if a `time` or the document asks for one, and the poster's path.
+    pub fn poster(&self, compiled: &Compiled, time: Option<f64>, path: &Path) -> Result<Option<(Self, PathBuf)>> {
+        if self.is_still() || self.is_sequence || !self.format.is_seen() {
+            return time.map_or(Ok(None), |_| Err(Error::arguments("a poster goes beside a video")));
+        }
+        let time = time.or(compiled.scene().composition().output.poster.map(Time::seconds));
+        let poster = |time| {
+            Ok((
+                Self {
+                    format: Format::Jpeg,
+                    time: Some(moment(compiled.scene(), time).map(|_| time)?),
+                    ..self.clone()
+                },
+                path.with_extension("poster.jpg"),
+            ))
+        };
+        time.map(poster).transpose()
     }
 
     fn moment(&self, scene: &Scene) -> Result<Time> {
@@ -162,11 +199,17 @@ impl Output {
         if self.time.is_some() {
             return Err(Error::arguments("a time is for a still; render to png, jpg or webp, or leave it out"));
         }
-        if !Quality::CRF.contains(&self.quality.crf) || !Quality::PRESETS.contains(&self.quality.preset.as_str()) {
-            return Err(Error::arguments(format!(
-                "crf is from 1 to 51, and preset one of {}",
-                Quality::PRESETS.join(", ")
-            )));
+        let is_clear = |paint: &Paint| matches!(paint, Paint::Solid(color) if color.components[3] == 0.0);
+        if format == Format::Mp4
+            && scene.composition().nodes[0]
+                .surface
+                .background
+                .as_ref()
+                .and_then(|paint| paint.constant())
+                .is_some_and(is_clear)
+        {
+            let hint = "the `background` is transparent, which an MP4 cannot be; render to webm, mov or frame-%04d.png, or give it a colour";
+            return Err(Error::new(Kind::InvalidDocument, hint));
         }
         let (even, frames) = (self.video(scene)?.final_size(), scene.frame_count());
         let duration = Some(scene.composition().fps.time_of(frames).rounded());
@@ -198,15 +241,25 @@ impl Compiled {
 impl Studio {
     /// Renders in this process, and replaces any file at `path`.
     pub fn render(&self, compiled: &Compiled, output: &Output, path: &Path, monitor: &Monitor) -> Result<Written> {
-        output.plan(compiled)?;
-        compiled.spare(path)?;
+        let paths = members(path, output.plan(compiled)?.frames);
+        paths.iter().try_for_each(|path| compiled.spare(path))?;
         // Made first, so that a folder that cannot be written to is found out before the work.
         let (file, scratch) = (beside(path)?, tempfile::Builder::new().prefix("reelwright-").tempdir()?);
-        let written = self.render_to(compiled, output, scratch.path(), file.path(), monitor)?;
+        if output.is_sequence {
+            let folder =
+                tempfile::Builder::new().prefix(".reelwright-").tempdir_in(file.path().parent().unwrap_or(path))?;
+            let (written, made) = self.render_to(compiled, output, scratch.path(), folder.path(), monitor)?;
+            made.iter()
+                .zip(&paths)
+                .try_for_each(|(made, path)| fs::rename(made, path).map_err(|error| Error::from(error).about(path)))?;
+            return Ok(written);
+        }
+        let (written, _) = self.render_to(compiled, output, scratch.path(), file.path(), monitor)?;
         file.persist(path).map_err(|error| Error::from(error.error).about(path))?;
         Ok(written)
     }
 
+    /// Writes a file at `path`, or a folder of frames, and lists what it wrote.
     pub(crate) fn render_to(
         &self,
         compiled: &Compiled,
@@ -214,8 +267,12 @@ impl Studio {
         scratch: &Path,
         path: &Path,
         monitor: &Monitor,
-    ) -> Result<Written> {
-        let (mut written, scene) = (output.plan(compiled)?, compiled.scene());
+    ) -> Result<(Written, Vec<PathBuf>)> {
+        let (mut written, scene, mut made) = (output.plan(compiled)?, compiled.scene(), vec![path.to_owned()]);
+        if output.is_sequence {
+            fs::create_dir_all(path)?;
+            made = (0..scene.frame_count()).map(|frame| path.join(frame.to_string())).collect();
+        }
         if !output.is_still() {
             let reused = self.renderer.video(&compiled.production, &output.video(scene)?, scratch, path, monitor)?;
             written.reused_frames = (output.format == Format::Mp4).then_some(reused);
@@ -224,46 +281,7 @@ impl Studio {
                 self.renderer.still(&compiled.production, output.moment(scene)?, (written.width, written.height))?;
             fs::write(path, encode(&picture, output.format)?)?;
         }
-        Ok(Written { bytes: Some(fs::metadata(path)?.len()), ..written })
+        let bytes = made.iter().map(|path| Ok(fs::metadata(path)?.len())).sum::<Result<_>>()?;
+        Ok((Written { bytes: Some(bytes), ..written }, made))
     }
-}
-
-/// A hidden file in the folder of `path`, which is made if need be.
-pub(crate) fn beside(path: &Path) -> Result<NamedTempFile> {
-    if path.exists() && !path.is_file() {
-        return Err(Error::new(Kind::Exists, "this is a folder or a device, and the output must be a file").about(path));
-    }
-    let (path, mut builder) = (std::path::absolute(path)?, tempfile::Builder::new());
-    // A temporary file is private, but this one is to be like any other.
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let folder = path.parent().unwrap_or(&path);
-    let file =
-        fs::create_dir_all(folder).and_then(|()| builder.prefix(".reelwright-").suffix(".part").tempfile_in(folder));
-    file.map_err(|error| {
-        Error::new(
-            Kind::Storage,
-            format!("nothing can be written in {}: {}", folder.display(), io::Error::from(error.kind())),
-        )
-    })
-}
-
-/// Writes a file whole or not at all.
-pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    let file = beside(path)?;
-    fs::write(&file, bytes)
-        .and_then(|()| Ok(file.persist(path)?))
-        .map(drop)
-        .map_err(|error| Error::from(error).about(path))
-}
-
-/// `name.ext`, then `name-2.ext` and so on.
-pub(crate) fn numbered(path: &Path) -> impl Iterator<Item = PathBuf> {
-    let (stem, extension) = (
-        path.file_stem().unwrap_or_default().to_string_lossy(),
-        path.extension().map(|end| format!(".{}", end.display())),
-    );
-    let others = (2..)
-        .map(move |number| path.with_file_name(format!("{stem}-{number}{}", extension.as_deref().unwrap_or_default())));
-    std::iter::once(path.into()).chain(others)
 }

@@ -11,13 +11,14 @@ use std::{
 
 use document::{Diagnostic, Document, Inputs, Probe, Severity, limits};
 use frame::ContentId;
+use media::Cache;
 use rayon::prelude::*;
 use render::Production;
-use scene::{Pin, Scene};
+use scene::{FontFile, Pin, Scene};
 use serde::{Deserialize, Serialize};
 use tempfile::TempPath;
 
-use crate::{Error, Kind, Result, Studio, settings::absolute};
+use crate::{Error, Kind, Result, Studio, settings::absolute, write_file};
 
 /// Below this many bytes, hashing a file is as quick as remembering its hash.
 const SMALL: u64 = 1 << 20;
@@ -42,19 +43,8 @@ pub struct Draft {
 }
 
 impl Draft {
-    pub(crate) fn new(opened: formats::Opened, base: PathBuf) -> Self {
-        Self { document: opened.document, base: Some(base), pinned: Pinned::new(), warnings: opened.warnings }
-    }
-
-    /// Reads a file in any format.
-    pub fn open(path: &Path) -> Result<Self> {
-        let mut bytes = Vec::new();
-        let read = fs::File::open(path).and_then(|file| file.take(limits::BYTES + 1).read_to_end(&mut bytes));
-        read.map_err(|error| {
-            Box::new(Diagnostic::error("unreadable", "", format!("{} cannot be read: {error}", path.display())))
-        })?;
-        let path = absolute(path, Path::new("."));
-        Ok(Self::new(formats::from_bytes(&bytes)?, path.parent().unwrap_or(&path).into()))
+    pub(crate) fn new(document: Document, base: PathBuf) -> Self {
+        Self { document, base: Some(base), pinned: Pinned::new(), warnings: Vec::new() }
     }
 
     /// Rewrites the relative paths in an imported document so that they hold from another folder.
@@ -65,7 +55,8 @@ impl Draft {
             return;
         };
         self.document.change_sources(&|src| {
-            let is_relative = Path::new(src).is_relative() && !src.contains([':', '{']) && !src.starts_with('~');
+            let is_relative =
+                Path::new(src).is_relative() && !src.contains([':', '{']) && !is_hosted(src) && !src.starts_with('~');
             is_relative.then(|| base.join(src).to_string_lossy().replace("{{", "{{'{{'}}"))
         });
     }
@@ -101,6 +92,11 @@ pub(crate) struct Found {
     stands_in: bool,
 }
 
+/// Whether a `src` is one of the ids that Creatomate gives to uploads.
+fn is_hosted(src: &str) -> bool {
+    src.split('-').map(str::len).eq([8, 4, 4, 4, 12]) && src.chars().all(|c| c == '-' || c.is_ascii_hexdigit())
+}
+
 /// Reads `1080x1920`, or a shape such as `9:16`, whose shorter side is then 1080.
 pub fn parse_size(text: &str) -> std::result::Result<(u32, u32), String> {
     let sides = |mark: &[char]| {
@@ -116,6 +112,33 @@ pub fn parse_size(text: &str) -> std::result::Result<(u32, u32), String> {
 }
 
 impl Studio {
+    /// Reads a file in any format.
+    pub fn open(&self, path: &Path) -> Result<Draft> {
+        let mut bytes = Vec::new();
+        let read = fs::File::open(path).and_then(|file| file.take(limits::BYTES + 1).read_to_end(&mut bytes));
+        read.map_err(|error| {
+            Box::new(Diagnostic::error("unreadable", "", format!("{} cannot be read: {error}", path.display())))
+        })?;
+        let path = absolute(path, Path::new("."));
+        self.import(path.parent().unwrap_or(&path), |probe| formats::from_bytes(&bytes, probe))
+    }
+
+    /// Takes JSON in any format.
+    pub(crate) fn draft(&self, source: document::Json, base: &Path) -> Result<Draft> {
+        self.import(base, |probe| formats::from_json(source, probe))
+    }
+
+    fn import(
+        &self,
+        base: &Path,
+        read: impl FnOnce(formats::Prober<'_>) -> std::result::Result<formats::Opened, Box<Diagnostic>>,
+    ) -> Result<Draft> {
+        let empty = Draft::new(document::Object::new().into(), base.into());
+        let opened =
+            read(&|sources| sources.par_iter().map(|src| Some(self.find(src, &empty).ok()?.pin.probe)).collect())?;
+        Ok(Draft { document: opened.document, warnings: opened.warnings, ..empty })
+    }
+
     /// Reads a document, finds its files, and settles its times. Faults are among the result's findings.
     pub fn compile(&self, draft: &Draft, inputs: &Inputs) -> Compiled {
         let (mut composition, mut findings) = document::read(&draft.document, inputs);
@@ -148,7 +171,12 @@ impl Studio {
             pins.insert(src, found.pin);
             temporary.extend(found.temporary);
         }
-        let (scene, more) = Scene::compile(composition, pins);
+        let (scene, more) = Scene::compile_with(composition, pins, &mut |font| {
+            let found = self.find_font(font, draft).map_err(|error| error.hint)?;
+            files.insert(found.pin.content, found.path);
+            temporary.extend(found.temporary);
+            Ok(found.pin)
+        });
         findings.extend(more.into_iter().chain(draft.warnings.iter().cloned()));
         findings.sort_by_key(|finding| finding.severity);
         findings.truncate(200);
@@ -170,6 +198,17 @@ impl Studio {
     pub(crate) fn find(&self, src: &str, draft: &Draft) -> std::result::Result<Found, Box<Diagnostic>> {
         let name: String = src.chars().take(if src.starts_with("data:") { 24 } else { 300 }).collect();
         let fault = |rule, why: String| Box::new(Diagnostic::error(rule, "", format!("`{name}`: {why}")));
+        if let Some((need, _)) = src.split_once(':').filter(|(need, _)| ["generate", "transcribe"].contains(need)) {
+            let why = match need {
+                "generate" => {
+                    "this is to be made by a `provider`, and speech and pictures cannot be generated yet; give a file in its place"
+                }
+                _ => {
+                    "this is to be transcribed from `transcript_source`, and speech cannot be transcribed yet; give timed words or an SRT file"
+                }
+            };
+            return Err(fault("needs-speech", why.into()));
+        }
         let (mut temporary, mut stands_in) = (None, false);
         let (path, content) = match (self.locate(src, draft.base.as_deref(), &mut temporary), draft.pinned.get(src)) {
             (Ok(place), _) => place,
@@ -179,17 +218,36 @@ impl Studio {
             }
             (Err(error), _) => return Err(fault("missing-media", error.hint)),
         };
-        let pin = || -> media::Result<Pin> {
-            let content = content.map_or_else(|| self.hash(&path), Ok)?;
-            let probe: Probe =
-                self.renderer.cache().memo(&format!("probe {content}"), || self.renderer.ffmpeg().probe(&path))?;
-            let font = (probe == Probe::Font).then(|| fs::read(&path)).transpose()?.map(Arc::new);
-            Ok(Pin { content, probe, font })
-        };
-        let pin = pin().map_err(|error| {
+        let pin = self.pin_file(&path, content).map_err(|error| {
             fault(if matches!(error, media::Error::NoFfmpeg(_)) { "no-ffmpeg" } else { "bad-media" }, error.to_string())
         })?;
         Ok(Found { path, pin, temporary, stands_in })
+    }
+
+    fn pin_file(&self, path: &Path, content: Option<ContentId>) -> media::Result<Pin> {
+        let content = content.map_or_else(|| self.hash(path), Ok)?;
+        let probe: Probe =
+            self.renderer.cache().memo(&format!("probe {content}"), || self.renderer.ffmpeg().probe(path))?;
+        let font = (probe == Probe::Font).then(|| fs::read(path)).transpose()?.map(Arc::new);
+        Ok(Pin { content, probe, font })
+    }
+
+    /// One of Google's fonts. A document keeps to the version that it has pinned, and the others share one copy for good.
+    fn find_font(&self, font: &FontFile, draft: &Draft) -> Result<Found> {
+        let kept = self.settings.font_folder().join(font.path);
+        let (mut path, mut temporary) = (kept.clone(), None);
+        if let Some(hash) = draft.pinned.get(&font.src()) {
+            path = self.blob(hash)?.0;
+        } else if !kept.is_file() {
+            let download = self.downloader.fetch(&self.settings.font_address(font.path), &Cache::default())?;
+            if self.pin_file(&download.path, Some(download.content))?.font.is_none() {
+                return Err(Error::new(Kind::Media, "the server sent something that is not a font"));
+            }
+            if write_file(&kept, &fs::read(&download.path)?).is_err() {
+                (path, temporary) = (download.path, download.temporary);
+            }
+        }
+        Ok(Found { pin: self.pin_file(&path, None)?, path, temporary, stands_in: false })
     }
 
     fn blob(&self, hash: &str) -> Result<(PathBuf, Option<ContentId>)> {
@@ -231,6 +289,11 @@ impl Studio {
         let path = absolute(Path::new(src), base);
         if path.is_file() {
             return Ok((path, None));
+        }
+        if is_hosted(src) {
+            return Err(missing(
+                "this only names an asset that Creatomate hosts; download it, and give its path or address".into(),
+            ));
         }
         let neighbours = path.parent().into_iter().flat_map(fs::read_dir).flatten().flatten().take(2000);
         let neighbours: Vec<_> = neighbours.filter_map(|entry| entry.file_name().into_string().ok()).collect();

@@ -17,6 +17,8 @@ pub struct Settings {
     pub allowed_media_hosts: Vec<String>,
     /// Fetches nothing.
     pub offline: bool,
+    /// A mirror of Google's font server.
+    pub font_server: Option<String>,
 }
 
 fn usual(folder: fn(&ProjectDirs) -> &Path) -> PathBuf {
@@ -37,6 +39,15 @@ impl Settings {
     /// Where segments and probes are kept.
     pub fn cache_folder(&self) -> PathBuf {
         self.chosen().map_or_else(|| usual(ProjectDirs::cache_dir), |folder| folder.join("cache"))
+    }
+
+    /// Where the fonts that were fetched are kept.
+    pub fn font_folder(&self) -> PathBuf {
+        self.data_folder().join("fonts")
+    }
+
+    pub(crate) fn font_address(&self, path: &str) -> String {
+        format!("{}/{path}", self.font_server.as_deref().unwrap_or("https://fonts.gstatic.com/s").trim_end_matches('/'))
     }
 
     /// Where renders go that are given no path.

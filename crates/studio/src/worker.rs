@@ -17,7 +17,7 @@ use store::{Asset, Store};
 
 use crate::{
     Draft, Error, Kind, Output, Result, Studio, Written,
-    output::{beside, numbered},
+    files::{self, beside, members, numbered},
 };
 
 const IDLE: Duration = Duration::from_secs(15);
@@ -112,7 +112,7 @@ impl Studio {
         fs::create_dir_all(self.scratch())?;
         let (scratch, monitor) = (tempfile::tempdir_in(self.scratch())?, Monitor::default());
         let (compiled, result) = (self.compile(&job.draft, &job.inputs), scratch.path().join("result"));
-        let written = thread::scope(|scope| {
+        let (written, made) = thread::scope(|scope| {
             let (running, ended) = mpsc::channel::<()>();
             let render = scope.spawn(|| {
                 let _running = running;
@@ -123,7 +123,7 @@ impl Studio {
                 Err(Error::new(Kind::Internal, "the renderer failed; worker.log in the data directory says where"))
             })
         })?;
-        self.publish(&asset, &result, &written, job.overwrite)
+        self.publish(&asset, &made, &written, job.overwrite)
     }
 
     /// Records a render's progress until it ends, and stops it if it is deleted.
@@ -152,40 +152,43 @@ impl Studio {
         }
     }
 
-    /// Gives a finished file its name.
-    fn publish(&self, asset: &Asset, result: &Path, written: &Written, overwrite: bool) -> Result<()> {
-        let (store, wanted, content) = (self.store()?, Path::new(&asset.path), media::content_id(result)?);
+    /// Gives finished files their names.
+    fn publish(&self, asset: &Asset, made: &[PathBuf], written: &Written, overwrite: bool) -> Result<()> {
+        let store = self.store()?;
         if !store.advance(&asset.id, 0.99)? {
             return Ok(());
         }
-        let mut file = beside(wanted)?;
-        io::copy(&mut File::open(result)?, file.as_file_mut())?;
-        file.as_file().sync_all()?;
-        for path in numbered(wanted) {
-            match if overwrite { file.persist(&path) } else { file.persist_noclobber(&path) } {
-                Ok(_) => {}
-                Err(refusal) if refusal.error.kind() != io::ErrorKind::AlreadyExists => {
-                    return Err(Error::from(refusal.error).about(&path));
-                }
-                // An earlier attempt got this far.
-                Err(_) if asset.attempts > 1 && media::content_id(&path).is_ok_and(|found| found == content) => {}
-                // Somebody has taken the name since the render was asked for.
-                Err(refusal) => {
-                    file = refusal.file;
-                    continue;
-                }
+        // Somebody may have taken the name since the render was asked for.
+        for name in numbered(Path::new(&asset.path)) {
+            let (paths, mut placed) = (members(&name, written.frames), 0);
+            while placed < paths.len() && place(&made[placed], &paths[placed], overwrite, asset.attempts > 1)? {
+                placed += 1;
             }
-            _ = path.parent().map(store::sync_folder);
-            if !store.finish(
-                &asset.id,
-                &path.to_string_lossy(),
-                &content.to_string(),
-                &serde_json::to_string(written)?,
-            )? {
-                fs::remove_file(path)?;
+            _ = name.parent().map(store::sync_folder);
+            let (is_whole, content) = (placed == paths.len(), files::content(made)?.to_string());
+            if !is_whole
+                || !store.finish(&asset.id, &name.to_string_lossy(), &content, &serde_json::to_string(written)?)?
+            {
+                paths[..placed].iter().try_for_each(fs::remove_file)?;
             }
-            break;
+            if is_whole {
+                break;
+            }
         }
         Ok(())
+    }
+}
+
+/// Copies a file to a path, and says whether that was free. On a `retry`, an earlier attempt may have got this far.
+fn place(made: &Path, path: &Path, overwrite: bool, retry: bool) -> Result<bool> {
+    let mut file = beside(path)?;
+    io::copy(&mut File::open(made)?, file.as_file_mut())?;
+    file.as_file().sync_all()?;
+    match if overwrite { file.persist(path) } else { file.persist_noclobber(path) } {
+        Ok(_) => Ok(true),
+        Err(refusal) if refusal.error.kind() != io::ErrorKind::AlreadyExists => {
+            Err(Error::from(refusal.error).about(path))
+        }
+        Err(_) => Ok(retry && media::content_id(path).ok() == Some(media::content_id(made)?)),
     }
 }

@@ -46,14 +46,16 @@ impl Selection {
 }
 
 impl Document {
-    /// The element that `name` means: an id, `root`, a component's name, a JSON path, `scene:2` for the second
+    /// The element that `name` means: an id, `root`, a `name` that only it has, a component's name, a JSON path, `scene:2` for the second
     /// child of the outermost sequence, or `photo:3` for the third copy of a `for_each`.
     pub fn select(&self, name: &str) -> Result<Selection, String> {
         let elements = self.elements();
         let by_id = elements.iter().find(|(_, element)| element.get("id").is_some_and(|id| id == name));
         let by_path =
             || elements.iter().find(|(path, _)| path == name || path.strip_prefix("components.") == Some(name));
-        if let Some((path, _)) = by_id.or_else(by_path) {
+        let mut called = elements.iter().filter(|(_, element)| element.get("name").is_some_and(|own| own == name));
+        let by_name = || called.next().filter(|_| name != "root" && called.next().is_none());
+        if let Some((path, _)) = by_id.or_else(by_path).or_else(by_name) {
             return Ok(Selection { path: path.clone(), copy: None });
         }
         if let Some((stem, Ok(number))) = name.split_once(':').map(|(stem, number)| (stem, number.trim().parse())) {

@@ -1,6 +1,6 @@
 //! The keys that elements share.
 
-use super::Transition;
+use super::{Filter, Transition};
 use crate::value::{Animated, Corners, Fraction, Length, Paint, PathData, Pivot, Point, Scale, Sides, TimeSpec};
 
 choice! {
@@ -119,6 +119,10 @@ fields! {
         blend_mode: BlendMode,
         /// A Gaussian blur: the standard deviation, as in CSS's `blur()`.
         blur: Option<Animated<Length>>,
+        /// Changes its colours, as CSS does: `"grayscale(1) contrast(1.2)"`, or `{"sepia": 0.5}` with amounts that can be animated. There are brightness, contrast, saturate, grayscale, sepia, invert and hue_rotate.
+        filter: Filter,
+        /// A paint laid over all that it shows, and nothing else.
+        overlay: Option<Animated<Paint>>,
         /// One shadow of its outline, or a list. `true` gives a soft one.
         shadow: Vec<Shadow>,
         /// Cuts off what lies outside its box.
@@ -165,6 +169,8 @@ fields! {
         mode: MatteMode,
         /// Shows the element where the sibling is not.
         invert: bool,
+        /// Shows all of the element before the sibling's time and after it.
+        temporary: bool,
     }
 
     /// The paint of a box.

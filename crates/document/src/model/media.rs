@@ -23,16 +23,28 @@ fields! {
         fit: Fit,
         /// The point of the picture to keep as near the middle of the crop as it can be, such as `["70%", "30%"]`.
         focus: Option<Animated<Pivot>>,
+        /// In place of `focus`, where it lies in its box, as in CSS: `"left"`, or `["100%", "0%"]`.
+        object_position: Option<Animated<Pivot>>,
     }
 
     /// How the clock of an element's content runs against its own.
     pub struct Playback {
         /// Seconds of its content to skip.
         trim_start: Time,
-        /// How fast its content plays. Sound keeps its pitch.
-        speed: f64 = 1.0,
-        /// The time of its content at each moment, in place of `trim_start` and `speed`. Such content is silent.
+        /// How fast its content plays. 0 freezes it, and keyframes make a ramp. Sound keeps its pitch, and is heard wherever the speed is steady.
+        speed: Animated<f64> = 1.0.into(),
+        /// Plays the same stretch backwards, in silence.
+        reverse: bool,
+        /// The time of its content at each moment, in place of `trim_start`, `speed` and `reverse`.
         remap: Option<Animated<f64>>,
+        /// Its content plays again until its time is up. A sequence's last child gives way to its first, for a seamless loop.
+        r#loop: bool,
+    }
+
+    /// What becomes of sound at the end of a container.
+    pub struct Ending {
+        /// Lets the clips in it be heard to their own ends, after it has gone.
+        ring_out: bool,
     }
 
     /// Which parts of a clip play.
@@ -43,16 +55,12 @@ fields! {
         keep: Vec<[Time; 2]>,
     }
 
-    /// What happens when content runs out.
-    pub struct Looping {
-        /// A clip plays again until its time is up. A sequence's last child gives way to its first, for a seamless loop.
-        r#loop: bool,
-    }
-
     /// The level of a sound.
     pub struct Volume {
         /// From 0 (silent) to 1 (unchanged, the default), or in decibels, as `"-12dB"`.
         volume: Animated<Gain> = Gain(1.0).into(),
+        /// Brings the file to this loudness in LUFS, before `volume`: -16 suits speech, and -30 music under it. Near silence is left alone.
+        loudness: Option<f64>,
         /// Seconds over which its sound rises.
         fade_in: Time,
         /// Seconds over which its sound falls, before it or the video ends.
@@ -69,8 +77,6 @@ pub struct Media {
     pub framing: Framing,
     /// Which parts play.
     pub cuts: Cuts,
-    /// Whether they repeat.
-    pub looping: Looping,
     /// How loud it is.
     pub volume: Volume,
 }

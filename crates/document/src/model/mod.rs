@@ -1,5 +1,7 @@
 //! The typed form of a document.
 
+mod delivery;
+mod effect;
 mod element;
 mod media;
 mod motion;
@@ -8,6 +10,8 @@ mod text;
 
 use std::ops::Range;
 
+pub use delivery::*;
+pub use effect::*;
 pub use element::*;
 use kurbo::{Insets, Size};
 pub use media::*;
@@ -33,6 +37,8 @@ pub struct Composition {
     pub safe: Insets,
     /// Whether the end should run into the start.
     pub seamless: bool,
+    /// What its renders are like unless they are told.
+    pub output: Delivery,
     /// Font files.
     pub fonts: Vec<FontFace>,
     /// Named times.
@@ -50,7 +56,7 @@ impl Composition {
     /// The children of the outermost sequence, less those that are left out.
     pub fn scenes(&self) -> Vec<usize> {
         let depth = |node: &&Node| std::iter::successors(node.container, |index| self.nodes[*index].container).count();
-        let outermost = self.nodes.iter().filter(|node| matches!(node.content, Content::Sequence(_))).min_by_key(depth);
+        let outermost = self.nodes.iter().filter(|node| matches!(node.content, Content::Sequence)).min_by_key(depth);
         let children = outermost.into_iter().flat_map(|sequence| sequence.children.iter().copied());
         children.filter(|child| !matches!(self.nodes[*child].content, Content::LeftOut)).collect()
     }
@@ -96,10 +102,14 @@ pub struct Node {
     pub timing: Timing,
     /// How its content's clock runs.
     pub playback: Playback,
+    /// What becomes of sound at its end.
+    pub ending: Ending,
     /// Its box.
     pub placement: Placement,
     /// What happens to the box after layout.
     pub transform: Transform,
+    /// How its picture is turned in space, bent or repeated.
+    pub projection: Projection,
     /// How its picture joins the others.
     pub look: Look,
     /// Its presets.
@@ -127,7 +137,7 @@ pub enum Content {
     /// Shapes.
     Drawing(Drawing),
     /// Text.
-    Text(Words, Paragraph),
+    Text(Words, Box<Paragraph>),
     /// Timed words.
     Captions(Box<Captions>),
     /// A picture, footage or sound.
@@ -137,7 +147,7 @@ pub enum Content {
     /// Children in a row or a column.
     Stack(Flex),
     /// Children one after another.
-    Sequence(Looping),
+    Sequence,
 }
 
 /// The times in a [`Node`]'s own clock that only the scene can settle.

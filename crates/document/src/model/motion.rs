@@ -1,19 +1,21 @@
 //! The use of presets.
 
+use kurbo::Vec2;
+use peniko::Color;
+
 use crate::{
     Json, Time,
     presets::{self, Preset},
     read::{Part, Read, Reader},
     schema::Type,
-    value::{Easing, Fraction, Length, Literal, Moment, one_of},
+    value::{Easing, Fraction, Length, Literal, Moment, Pivot, Scale, one_of},
 };
 
 choice! {
     /// What a preset moves, from the largest piece to the smallest.
     pub enum Unit { Whole = "whole", Child = "child", Line = "line", Word = "word", Letter = "letter", }
 
-    /// Which way something travels.
-    pub enum Heading { Up = "up", Down = "down", Left = "left", Right = "right", }
+
 
     /// Which piece goes first.
     pub enum Order { Forward = "forward", Reverse = "reverse", Center = "center", Random = "random", }
@@ -34,26 +36,40 @@ fields! {
     pub struct Motion {
         /// The preset's name.
         preset: Option<String>,
-        /// In place of a preset or on top of one: the pose that an `enter` starts from.
+        /// In place of a preset or on top of one: the pose that an `enter` or a `during` starts from.
         from: Option<Pose>,
-        /// The pose that an `exit` ends in, or that a `during` drifts to.
+        /// The pose that an `exit` ends in, or that a `during` drifts or swings to.
         to: Option<Pose>,
         /// Seconds that each piece takes; for `during`, the length of one cycle.
-        duration: Option<Time>,
+        duration: Option<Moment>,
         /// When it begins, from the element's start. For `exit`, how long before the end it is over.
         delay: Moment,
+        /// For `during`, when it is over. Default: the element's end.
+        end: Option<Moment>,
+        /// For a `during` that has cycles, the seconds in which it swells at first and dies away at last.
+        ramp: Time,
         /// Its curve. Default: the preset's own.
         easing: Option<Easing>,
         /// The pieces that it moves one after another: a container's children, or a text's lines, words or letters.
         by: Unit,
         /// Seconds from one piece to the next. Default: what suits the pieces, shortened so that they all start within about a second.
         stagger: Option<Time>,
+        /// In place of `stagger`: the share of a piece's time that the next one runs in too. `duration` is then for them all.
+        overlap: Option<Fraction>,
         /// Which piece goes first.
         order: Order,
         /// Which way it travels, for presets that do.
         direction: Option<Heading>,
         /// How strong it is. The list of presets says what this means for each.
         amount: Option<Length>,
+        /// The point of its box that it turns, grows or opens from.
+        origin: Option<Pivot>,
+        /// The colour of a wipe's band or an iris's ring. Default white.
+        color: Option<Color>,
+        /// `false` leaves out the preset's own fade.
+        fade: bool = true,
+        /// Moves what is in a picture's or a group's box, and leaves the box still.
+        within: bool,
     }
 
     /// A difference from an element's resting state.
@@ -65,9 +81,13 @@ fields! {
         /// A move down; `%` is of its own height.
         y: Length,
         /// A factor on its size.
-        scale: f64 = 1.0,
+        scale: Scale,
         /// Degrees clockwise.
         rotation: f64,
+        /// Degrees about its horizontal axis, in perspective.
+        rotation_x: f64,
+        /// Degrees about its vertical axis, in perspective.
+        rotation_y: f64,
         /// Added blur.
         blur: Length,
     }
@@ -82,6 +102,12 @@ fields! {
         easing: Option<Easing>,
         /// Which way it travels, for transitions that do.
         direction: Option<Heading>,
+        /// How strong it is. The list of presets says what this means for each.
+        amount: Option<Length>,
+        /// The point that it turns, grows or opens from.
+        origin: Option<Pivot>,
+        /// The colour of a wipe's band or an iris's ring. Default white.
+        color: Option<Color>,
     }
 }
 
@@ -102,6 +128,46 @@ impl Literal for TransitionName {
 
     fn parse(json: &Json, _: kurbo::Size) -> Result<Self, String> {
         find(&presets::catalogue().transition, json).map(Self)
+    }
+}
+
+/// One of the built-in ways for captions to follow speech.
+#[derive(Debug, Clone, Copy)]
+pub struct CaptionStyle(pub &'static Preset);
+
+impl Default for CaptionStyle {
+    fn default() -> Self {
+        Self(&presets::catalogue().captions[0])
+    }
+}
+
+impl Literal for CaptionStyle {
+    const TYPE: Type = String::TYPE;
+
+    fn parse(json: &Json, _: kurbo::Size) -> Result<Self, String> {
+        find(&presets::catalogue().captions, json).map(Self)
+    }
+}
+
+/// Which way something travels, as a vector one long.
+#[derive(Debug, Clone, Copy)]
+pub struct Heading(pub Vec2);
+
+impl Default for Heading {
+    fn default() -> Self {
+        Self(Vec2::new(0.0, -1.0))
+    }
+}
+
+impl Literal for Heading {
+    const TYPE: Type = Type::Named("up, right, down, left, or degrees clockwise from up");
+
+    fn parse(json: &Json, canvas: kurbo::Size) -> Result<Self, String> {
+        let named = || one_of(json, &["up", "right", "down", "left"]).map(|quarters| quarters as f64 * 90.0);
+        let (sin, cos) = f64::parse(json, canvas).or_else(|_| named())?.to_radians().sin_cos();
+        // Presets ask whether a part is zero.
+        let exact = |part: f64| (part * 1e12).round() / 1e12 + 0.0;
+        Ok(Self(Vec2::new(exact(sin), exact(-cos))))
     }
 }
 

@@ -14,8 +14,7 @@ choice! {
     /// The `type` of an item in a `shape`.
     pub enum ItemType {
         Group = "group", Rect = "rect", Ellipse = "ellipse", Star = "star", Path = "path",
-        Fill = "fill", Stroke = "stroke", Trim = "trim",
-    }
+        Fill = "fill", Stroke = "stroke", Trim = "trim", Round = "round", }
 
     /// Which parts of a path that crosses itself are inside.
     pub enum FillRule { NonZero = "nonzero", EvenOdd = "evenodd", }
@@ -80,7 +79,7 @@ fields! {
         reverse: bool,
     }
 
-    /// The corners of a rectangle.
+    /// The corners of a rectangle, or those between the straight sides of a path.
     pub struct Rounding {
         /// The radius of its corners.
         border_radius: Animated<Corners>,
@@ -108,8 +107,10 @@ fields! {
 
     /// A free path.
     pub struct Outline {
-        /// SVG path data. Keyframes morph when their commands match.
+        /// SVG path data. Keyframes morph from one to the next.
         d: Animated<PathData>,
+        /// Its coordinates run from 0 to 100 across the box and down it, so it stretches while its lines keep their width.
+        stretch: bool,
     }
 
     /// The inside of a path.
@@ -181,6 +182,8 @@ pub enum Item {
     Stroke(Box<(Stroke, Fade)>),
     /// Shortens the paths after it.
     Trim(Box<Trim>),
+    /// Rounds the corners of the paths after it.
+    Round(Box<Rounding>),
 }
 
 impl Item {
@@ -194,6 +197,7 @@ impl Item {
             ItemType::Fill => Self::Fill(Box::default()),
             ItemType::Stroke => Self::Stroke(Box::default()),
             ItemType::Trim => Self::Trim(Box::default()),
+            ItemType::Round => Self::Round(Box::default()),
         }
     }
 
@@ -207,6 +211,7 @@ impl Item {
             Self::Fill(fill) => vec![&mut fill.0, &mut fill.1, &mut fill.2],
             Self::Stroke(stroke) => vec![&mut stroke.0, &mut stroke.1],
             Self::Trim(trim) => vec![&mut **trim],
+            Self::Round(rounding) => vec![&mut **rounding],
         }
     }
 

@@ -9,9 +9,8 @@ use super::{
 use crate::{
     Json, icons,
     model::*,
-    presets,
     schema::{Field, Type},
-    value::{Animated, Length, Literal, PathData, Sides, ViewBox, Weight},
+    value::{Animated, Corners, Length, Literal, PathData, Sides, ViewBox, Weight},
 };
 
 /// The parts that only some types have, until they become a node's content.
@@ -42,8 +41,10 @@ impl Draft {
             identity,
             timing,
             playback,
+            ending,
             placement,
             transform,
+            projection,
             look,
             motions,
             ink,
@@ -58,11 +59,12 @@ impl Draft {
         let (holds, writes) = (kind.is_container(), is(&[Kind::Text, Kind::Captions]));
         let (shows, plays) = (is(&[Kind::Image, Kind::Video]), is(&[Kind::Video, Kind::Audio]));
         let seen = kind != Kind::Audio;
-        let parts: [(bool, &mut dyn Part); 27] = [
+        let parts: [(bool, &mut dyn Part); 28] = [
             (true, identity),
             (true, timing),
             (seen, placement),
             (seen, transform),
+            (seen, projection),
             (seen, look),
             (seen, motions),
             (kind == Kind::Text, &mut self.words),
@@ -72,10 +74,10 @@ impl Draft {
             (shows, &mut media.framing),
             (plays, &mut media.cuts),
             (plays, &mut media.volume),
-            (plays || kind == Kind::Sequence, &mut media.looping),
             (plays || holds, playback),
+            (holds, ending),
             (kind == Kind::Stack, &mut self.flex),
-            (kind == Kind::Rect, &mut self.rounding),
+            (is(&[Kind::Rect, Kind::Path]), &mut self.rounding),
             (kind == Kind::Path, &mut self.outline),
             (kind == Kind::Path, &mut self.filling),
             (kind == Kind::Shape, &mut self.items),
@@ -94,10 +96,10 @@ impl Draft {
         let content = match self.node.kind {
             ElementType::Group => Content::Group,
             ElementType::Stack => Content::Stack(self.flex),
-            ElementType::Sequence => Content::Sequence(self.media.looping),
-            ElementType::Text => Content::Text(self.words, self.captions.paragraph),
+            ElementType::Sequence => Content::Sequence,
+            ElementType::Text => Content::Text(self.words, Box::new(self.captions.paragraph)),
             ElementType::Captions => {
-                dress_captions(&mut self.node);
+                dress_captions(&mut self.node, &self.captions.paragraph);
                 Content::Captions(Box::new(self.captions))
             }
             ElementType::Image | ElementType::Video | ElementType::Audio => {
@@ -115,6 +117,9 @@ impl Draft {
                 }
             }
             kind => {
+                let rounded =
+                    kind == ElementType::Path && self.rounding.border_radius.constant() != Some(&Corners::default());
+                let round = rounded.then(|| Item::Round(Box::new(self.rounding.clone())));
                 let path = match kind {
                     ElementType::Rect => Some(Item::Rect(Box::new((Extent::default(), self.rounding)))),
                     ElementType::Ellipse => Some(Item::Ellipse(Box::default())),
@@ -128,7 +133,7 @@ impl Draft {
                     let trim = self.trimming.trim.map(|trim| Item::Trim(Box::new(trim)));
                     let fill = filled.then(|| Item::Fill(Box::new((Ink::default(), self.filling, Fade::default()))));
                     let stroke = stroked.then(|| Item::Stroke(Box::new((stroke, Fade::default()))));
-                    [trim, fill, stroke, Some(path)].into_iter().flatten().collect()
+                    [trim, round, fill, stroke, Some(path)].into_iter().flatten().collect()
                 });
                 let natural = self.view.view_box.map_or(Natural::Parent, |view| Natural::Pixels(view.0.size()));
                 Content::Drawing(Drawing { view: self.view, natural, items })
@@ -139,14 +144,15 @@ impl Draft {
 }
 
 /// Captions that are told nothing are bold and outlined, at the foot of the safe area, to be read on any footage.
-fn dress_captions(node: &mut Node) {
+fn dress_captions(node: &mut Node, paragraph: &Paragraph) {
     let place = &mut node.placement;
     if [&place.y, &place.top, &place.bottom].iter().all(|key| key.is_none()) && place.anchor.is_none() {
         place.bottom = Some(Animated::default());
         place.inset.get_or_insert(Sides::Safe.into());
     }
     node.typography.font_weight.get_or_insert(Weight(800.0).into());
-    if node.surface.background.is_none() && node.look.shadow.is_empty() && node.stroke.stroke.is_none() {
+    let backed = node.surface.background.is_some() || paragraph.line_background.is_some();
+    if !backed && node.look.shadow.is_empty() && node.stroke.stroke.is_none() {
         node.stroke.stroke_width.get_or_insert(Length::em(0.07).into());
     }
 }
@@ -158,7 +164,10 @@ fn icon(path: PathData, stroke: Stroke) -> Drawing {
     Drawing {
         view: View { view_box: Some(ViewBox(Rect::new(0.0, 0.0, 24.0, 24.0))) },
         natural: Natural::Icon,
-        items: vec![Item::Stroke(Box::new((stroke, Fade::default()))), Item::Path(Outline { d: path.into() })],
+        items: vec![
+            Item::Stroke(Box::new((stroke, Fade::default()))),
+            Item::Path(Outline { d: path.into(), stretch: false }),
+        ],
     }
 }
 
@@ -274,79 +283,5 @@ impl Reader<'_> {
             self.elsewhere(&entry.holder, |reader| reader.at("elements", |reader| reader.list(&entry.json, read)));
         }
         self.nodes[container].subtree.end = self.nodes.len();
-    }
-
-    /// The faults that lie between keys.
-    fn check_node(&mut self, node: &Node) {
-        let mut require = |holds: bool, key: &str, message: &str| {
-            if !holds {
-                self.at(key, |reader| reader.fail::<()>("bad-value", message));
-            }
-        };
-        let (timing, place) = (&node.timing, &node.placement);
-        require(timing.duration.is_none() || timing.end.is_none(), "end", "give `duration` or `end`, not both");
-        require(timing.grow.is_none_or(|grow| (0.0..=1e6).contains(&grow)), "grow", "expected a share from 0 up");
-        require((0.01..=100.0).contains(&node.playback.speed), "speed", "expected a speed from 0.01 to 100");
-        require(place.aspect_ratio.is_none_or(|ratio| ratio > 0.0), "aspect_ratio", "expected a ratio above 0");
-        require(
-            place.x.is_none() || place.left.is_none() && place.right.is_none(),
-            "x",
-            "give `x`, or `left` and `right`, not both",
-        );
-        require(
-            place.y.is_none() || place.top.is_none() && place.bottom.is_none(),
-            "y",
-            "give `y`, or `top` and `bottom`, not both",
-        );
-        if let Content::Media(media) = &node.content {
-            let trimmed = media.cuts.trim_end.is_some() || node.playback.trim_start > crate::Time::ZERO;
-            require(
-                media.cuts.keep.is_empty() || !trimmed,
-                "keep",
-                "give `keep`, or `trim_start` and `trim_end`, not both",
-            );
-            require(
-                media.cuts.trim_end.is_none_or(|end| end > node.playback.trim_start),
-                "trim_end",
-                "expected a time after `trim_start`",
-            );
-        }
-        if let Content::Captions(captions) = &node.content {
-            let words = &captions.speech.words;
-            require(words.is_empty() || captions.speech.src.is_none(), "src", "give `words` or `src`, not both");
-            let ordered = words.is_sorted_by_key(|word| word.start) && words.iter().all(|word| word.start <= word.end);
-            require(ordered, "words", "expected words in order of `start`, each with an `end` that is not before it");
-        }
-        let catalogue = presets::catalogue();
-        let motions = &node.motions;
-        for (key, motions, presets) in [
-            ("enter", &motions.enter, &catalogue.enter),
-            ("exit", &motions.exit, &catalogue.enter),
-            ("during", &motions.during, &catalogue.during),
-        ] {
-            for motion in motions {
-                if let Some(Err(message)) = motion.preset.as_deref().map(|name| find(presets, &name.into())) {
-                    require(false, key, &message);
-                }
-                let (pose, own, other) =
-                    if key == "enter" { ("from", &motion.from, &motion.to) } else { ("to", &motion.to, &motion.from) };
-                require(
-                    other.is_none() && (motion.preset.is_some() || own.is_some()),
-                    key,
-                    &format!("`{key}` takes a `preset`, a pose under `{pose}`, or both"),
-                );
-                match motion.by {
-                    Unit::Whole => {}
-                    Unit::Child => {
-                        require(node.kind.is_container(), key, "`by: child` is for a group, a stack or a sequence")
-                    }
-                    _ => require(
-                        node.kind == ElementType::Text,
-                        key,
-                        "`by` a line, word or letter is for a text element",
-                    ),
-                }
-            }
-        }
     }
 }

@@ -1,5 +1,6 @@
 //! From a document's JSON to a typed [`Composition`], reporting every fault on the way.
 
+mod conflicts;
 mod element;
 mod keys;
 mod layers;

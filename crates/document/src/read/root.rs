@@ -6,7 +6,7 @@ use kurbo::Size;
 use super::{Inputs, Part, Reader, element::ELEMENTS, layers, layers::Layers};
 use crate::{
     Composition, Diagnostic, Document, FrameRate, Json, VERSION, limits,
-    model::{Content, FontFace, Node},
+    model::{Content, Delivery, FontFace, Node},
     platform::{self, Platform},
     schema::{Field, Type},
     value::{Animated, Paint, TimeSpec},
@@ -41,6 +41,8 @@ fields! {
         r#loop: bool,
         /// Font files to use beside the built-in families.
         fonts: Vec<FontFace>,
+        /// Defaults for its renders.
+        output: Delivery,
     }
 }
 
@@ -119,6 +121,7 @@ pub fn read(document: &Document, inputs: &Inputs) -> (Composition, Vec<Diagnosti
         fps: canvas.fps,
         safe,
         seamless: whole.r#loop,
+        output: whole.output,
         fonts: whole.fonts,
         markers,
         nodes,

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use kurbo::{BezPath, CubicBez, Insets, ParamCurve, ParamCurveArclen, PathEl, RoundedRectRadii, Vec2};
+use kurbo::{
+    BezPath, CubicBez, Insets, ParamCurve, ParamCurveArclen, ParamCurveExtrema, PathEl, RoundedRectRadii, Vec2,
+};
 use peniko::{Color, color::HueDirection};
 
 use super::{PathData, Step};
@@ -86,19 +88,46 @@ impl<T: Lerp> Lerp for Vec<T> {
     }
 }
 
-/// Paths morph when their commands match one for one. Otherwise the first holds.
+/// Paths morph line by line, and within a line curve by curve. The one that has fewer is cut up to match.
 impl Lerp for PathData {
     fn lerp(self, to: Self, u: f64) -> Self {
-        use PathEl::{ClosePath, CurveTo, LineTo, MoveTo, QuadTo};
-        let between = |pair| match pair {
-            (MoveTo(a), MoveTo(b)) => Some(MoveTo(a.lerp(b, u))),
-            (LineTo(a), LineTo(b)) => Some(LineTo(a.lerp(b, u))),
-            (QuadTo(a, b), QuadTo(c, d)) => Some(QuadTo(a.lerp(c, u), b.lerp(d, u))),
-            (CurveTo(a, b, c), CurveTo(d, e, f)) => Some(CurveTo(a.lerp(d, u), b.lerp(e, u), c.lerp(f, u))),
-            (ClosePath, ClosePath) => Some(ClosePath),
-            _ => None,
+        let (mut from, mut to, mut path) = (lines(&self.0), lines(&to.0), BezPath::new());
+        // A line that has no fellow grows from its own middle.
+        let seed = |(curves, closed): &Line| {
+            let middle =
+                curves.iter().fold(curves[0].bounding_box(), |all, curve| all.union(curve.bounding_box())).center();
+            (vec![CubicBez::new(middle, middle, middle, middle)], *closed)
         };
-        let morphed: Option<BezPath> = self.0.iter().zip(to.0.iter()).map(between).collect();
-        morphed.filter(|_| self.0.elements().len() == to.0.elements().len()).map_or(self, |path| Self(Arc::new(path)))
+        from.extend(to.iter().skip(from.len()).map(seed).collect::<Vec<_>>());
+        to.extend(from.iter().skip(to.len()).map(seed).collect::<Vec<_>>());
+        for ((from, closed), (to, _)) in from.into_iter().zip(to) {
+            let count = from.len().max(to.len());
+            path.move_to(from[0].p0.lerp(to[0].p0, u));
+            for (a, b) in cut_up(&from, count).zip(cut_up(&to, count)) {
+                path.curve_to(a.p1.lerp(b.p1, u), a.p2.lerp(b.p2, u), a.p3.lerp(b.p3, u));
+            }
+            path.extend(closed.then_some(PathEl::ClosePath));
+        }
+        Self(Arc::new(path))
     }
+}
+
+/// The curves of one unbroken line, and whether it is closed.
+type Line = (Vec<CubicBez>, bool);
+
+fn lines(path: &BezPath) -> Vec<Line> {
+    let lines = path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)));
+    let curves = |line: &[PathEl]| kurbo::segments(line.iter().copied()).map(|segment| segment.to_cubic()).collect();
+    lines
+        .map(|line| (curves(line), line.last() == Some(&PathEl::ClosePath)))
+        .filter(|line: &Line| !line.0.is_empty())
+        .collect()
+}
+
+/// The same line as `count` curves.
+fn cut_up(curves: &[CubicBez], count: usize) -> impl Iterator<Item = CubicBez> {
+    curves.iter().enumerate().flat_map(move |(index, curve)| {
+        let pieces = (index + 1) * count / curves.len() - index * count / curves.len();
+        (0..pieces).map(move |piece| curve.subsegment(piece as f64 / pieces as f64..(piece + 1) as f64 / pieces as f64))
+    })
 }

@@ -7,7 +7,7 @@ use kurbo::{BezPath, Rect, Size};
 
 use super::{Literal, expected, number, percentage};
 use crate::{
-    Json, limits,
+    Json,
     read::{Read, Reader},
     schema::Type,
 };
@@ -185,10 +185,7 @@ impl Read for Text {
     fn read(json: &Json, reader: &mut Reader<'_>) -> Option<Self> {
         let source = reader.check(String::parse(json, Size::ZERO))?;
         let template = reader.template(&source)?;
-        let length = reader.evaluated(template.text(&[0.0, 1.0]))?.chars().count();
-        if length > limits::TEXT {
-            return reader.fail("limit", format!("the text has {length} characters; the limit is {}", limits::TEXT));
-        }
+        reader.evaluated(template.text(&[0.0, 1.0]))?;
         Some(Self(template))
     }
 

@@ -7,37 +7,15 @@ use document::{Diagnostic, Document, Json, Object};
 use serde_json::json;
 use value::{Axis, gradient, length, scaled};
 
-use crate::import::{Import, items, literal, object};
+use crate::import::{Import, Source, items, literal, object};
 
 /// Wide enough that text with no width never wraps.
 const UNWRAPPED: u32 = 1_000_000;
 
-/// An object of the source. Keys are taken out as they are used, so that what is left can be reported.
-struct Source {
-    keys: Object,
-    path: String,
-}
-
 impl Source {
-    fn new(json: &Json, path: String) -> Self {
-        Self { keys: json.as_object().cloned().unwrap_or_default(), path }
-    }
-
-    fn take(&mut self, key: &str) -> Json {
-        self.keys.shift_remove(key).unwrap_or_default()
-    }
-
-    fn take_or(&mut self, key: &str, default: impl Into<Json>) -> Json {
-        Some(self.take(key)).filter(|value| !value.is_null()).unwrap_or_else(|| default.into())
-    }
-
     /// A value that may be animated.
     fn animated(&mut self, key: &str) -> Json {
         value::animated(self.take(key), |value| value)
-    }
-
-    fn path_to(&self, key: &str) -> String {
-        format!("{}.{key}", self.path).trim_start_matches('.').into()
     }
 }
 
@@ -283,11 +261,11 @@ fn captions(source: &mut Source) -> Object {
         (
             "style",
             if style == "word_pop" || style == "tiktok_bounce" {
-                "pop"
+                "enlarge"
             } else if style == "fade_reveal" {
                 "reveal"
             } else {
-                "highlight"
+                "color"
             }
             .into(),
         ),

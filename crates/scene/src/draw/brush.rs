@@ -10,7 +10,7 @@ use frame::Brush;
 use kurbo::{Affine, Cap, Join, Point, Rect, Stroke, Vec2};
 use peniko::{Color, ColorStop, Gradient, InterpolationAlphaSpace};
 
-use crate::layout::Subject;
+use crate::{layout::Subject, style::Style};
 
 /// A dash pattern shorter than this many pixels would make no end of dashes, and look solid.
 const FINEST_DASHES: f64 = 0.1;
@@ -141,8 +141,7 @@ pub(super) fn brush(paint: &Animated<Paint>, clock: &Clock<'_>, rect: Rect, em: 
 }
 
 /// The inherited `fill`.
-pub(super) fn ink(subject: &Subject<'_>, rect: Rect) -> Brush {
-    let style = &subject.style;
+pub(super) fn ink(style: &Style<'_>, rect: Rect) -> Brush {
     style.fill.map_or(Brush::Solid(style.ink), |(paint, clock)| brush(paint, &clock, rect, style.em))
 }
 
@@ -172,6 +171,6 @@ pub(super) fn stroke(
         // Twice over, so that an odd number of lengths alternates as in SVG.
         line = line.with_dashes(stroke.stroke_dashoffset.get(clock).rem_euclid(period), dashes.repeat(2));
     }
-    let usual = || if font_size.is_some() { Brush::Solid(Color::BLACK) } else { ink(subject, rect) };
+    let usual = || if font_size.is_some() { Brush::Solid(Color::BLACK) } else { ink(&subject.style, rect) };
     Some((line, stroke.stroke.as_ref().map_or_else(usual, |paint| brush(paint, clock, rect, em))))
 }

@@ -5,13 +5,14 @@ use document::{
     model::{Content, ElementType, Unit},
 };
 use frame::{Blend, Effect, Geometry, Op};
-use kurbo::{Affine, Rect, Vec2};
+use kurbo::{Affine, Point, Rect, Vec2};
 
 use super::{Drawer, Located};
 use crate::{
-    clip::content_time,
     layout::is_in_flow,
-    motion::{self, Pose},
+    motion,
+    playback::content_time,
+    pose::Pose,
     timing::{is_present, transition},
 };
 
@@ -33,7 +34,13 @@ impl<'s> Drawer<'s> {
             staggered.extend(node.children.iter().copied().filter(|child| self.is_drawn(*child)));
         }
         let now = content_time(node, &parent.subject.clock, self.scene.spans[parent.subject.index].cycle);
-        Family { parent, matrix: parent.matrix, now, staggered }
+        let rect = parent.content_box();
+        Family {
+            parent,
+            matrix: parent.matrix * self.inner_pose(parent).transform(rect, rect.center()),
+            now,
+            staggered,
+        }
     }
 
     fn is_drawn(&self, index: usize) -> bool {
@@ -86,7 +93,19 @@ impl<'s> Drawer<'s> {
             }
         };
         let safe = safe - rect.origin().to_vec2();
-        let mut located = Located { subject, rect, padding, safe, boxes, matrix, poses: Vec::new(), text: None };
+        let around = family.matrix.transform_rect_bbox(parent.own_box());
+        let mut located = Located {
+            subject,
+            rect,
+            padding,
+            safe,
+            boxes,
+            matrix,
+            pivot: Point::ZERO,
+            around,
+            poses: Vec::new(),
+            text: None,
+        };
         self.orient(&mut located, |size| match family.staggered.binary_search(&index) {
             Ok(place) => {
                 let piece = self.piece(Unit::Child, (place, family.staggered.len()), size, parent.subject.style.em);
@@ -98,10 +117,13 @@ impl<'s> Drawer<'s> {
     }
 
     fn child(&mut self, index: usize, family: &Family<'_, 's>) -> Vec<Op> {
-        let matte = self.scene.links[index]
-            .matte
-            .map(|matte| if self.is_on(matte, family.now) { self.child(matte, family) } else { Vec::new() });
-        self.element(&self.locate(index, family), matte)
+        let node = self.scene.node(index);
+        let matte = self.scene.links[index].matte.and_then(|matte| match self.is_on(matte, family.now) {
+            true => Some(self.child(matte, family)),
+            false => node.look.matte.as_ref().filter(|matte| !matte.temporary).map(|_| Vec::new()),
+        });
+        let ops = self.element(&self.locate(index, family), matte);
+        if node.projection.tile { clip(ops, family.parent.own_box(), family.matrix) } else { ops }
     }
 
     pub(super) fn group(&mut self, parent: &Located<'s>) -> Vec<Op> {
@@ -134,7 +156,7 @@ impl<'s> Drawer<'s> {
         let mut pictures = [Vec::new(), Vec::new()];
         for (((child, now), pose), picture) in showing.into_iter().zip(poses).zip(&mut pictures) {
             if self.is_drawn(child) {
-                let matrix = parent.matrix * pose.transform(rect.center());
+                let matrix = parent.matrix * pose.transform(rect, rect.center());
                 *picture = self.child(child, &Family { matrix, now, staggered: family.staggered.clone(), ..family });
                 // What lies outside the box must not slide into view.
                 if matrix != parent.matrix {
@@ -145,7 +167,7 @@ impl<'s> Drawer<'s> {
         let [going, coming] = pictures;
         let Some((transition, _)) = crossing else { return going };
         let finish = |pose: Pose, ops| {
-            pose.finish(ops, rect, [parent.matrix, parent.matrix * pose.transform(rect.center())], 0.0)
+            pose.finish(ops, rect, [parent.matrix, parent.matrix * pose.transform(rect, rect.center())], 0.0)
         };
         let whole = parent.matrix.transform_rect_bbox(rect);
         let hides = |above: &[Op], below: &[Op]| {

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use document::model::{BlendMode, Content, Mask, MaskMode, MatteMode, Node};
 use frame::{Blend, Brush, Effect, Geometry, Op, Style};
-use kurbo::{Affine, Join, Rect, Stroke, Vec2};
+use kurbo::{Affine, Join, Stroke, Vec2};
 use peniko::{Color, Fill, Mix};
 
-use super::{Located, brush, carry, paths, zoom};
+use super::{Located, brush, carry, filter, paths, zoom};
 
 const FILL: Style = Style::Fill(Fill::NonZero);
 
@@ -42,10 +42,16 @@ pub(super) fn boxed(mut content: Vec<Op>, located: &Located<'_>) -> Vec<Op> {
     content
 }
 
-/// Masks, blurs and shadows a picture.
+/// Recolours, masks, blurs and shadows a picture.
 pub(super) fn dress(mut ops: Vec<Op>, located: &Located<'_>) -> Vec<Op> {
     let (subject, look) = (&located.subject, &located.subject.node.look);
     let length = |length| subject.length(length, located.rect.size().min_side());
+    for effect in look.filter.0.iter().filter_map(|(kind, amount)| filter::effect(*kind, amount.get(&subject.clock))) {
+        ops = Op::apply(ops, effect);
+    }
+    if let Some(paint) = &look.overlay {
+        ops = overlaid(ops, brush::brush(paint, &subject.clock, located.own_box(), subject.style.em), located.matrix);
+    }
     if !look.masks.is_empty() {
         ops = masked(ops, &look.masks, located);
     }
@@ -63,6 +69,23 @@ pub(super) fn dress(mut ops: Vec<Op>, located: &Located<'_>) -> Vec<Op> {
     ops
 }
 
+fn overlaid(ops: Vec<Op>, brush: Brush, transform: Affine) -> Vec<Op> {
+    if let Brush::Solid(Color { components: color @ [.., alpha], .. }) = brush {
+        let rows = std::array::from_fn(|row| {
+            std::array::from_fn(
+                |column| if column == 3 { color[row] * alpha } else { (1.0 - alpha) * f32::from(row == column) },
+            )
+        });
+        return if alpha > 0.0 { Op::apply(ops, Effect::Recolor(rows)) } else { ops };
+    }
+    let everywhere = Geometry::Rect(transform.inverse().transform_rect_bbox(Op::union(&ops).expand()));
+    let paint = Op::apply(
+        Vec::from_iter(Op::vector(everywhere, transform, FILL, brush)),
+        Effect::Composite { opacity: 1.0, blend: Blend::Atop },
+    );
+    Op::apply([ops, paint].concat(), Effect::Composite { opacity: 1.0, blend: Blend::NORMAL })
+}
+
 fn masked(ops: Vec<Op>, masks: &[Mask], located: &Located<'_>) -> Vec<Op> {
     let (clock, transform) = (&located.subject.clock, located.matrix);
     let settled = |mask: &Mask| {
@@ -78,7 +101,7 @@ fn masked(ops: Vec<Op>, masks: &[Mask], located: &Located<'_>) -> Vec<Op> {
         return Op::apply(ops, Effect::Clip { geometry, transform });
     }
     let white = || Brush::Solid(Color::WHITE);
-    let bounds = ops.iter().map(Op::bounds).reduce(|a, b| a.union(b)).unwrap_or(Rect::ZERO).expand();
+    let bounds = Op::union(&ops).expand();
     let everything = || Vec::from_iter(Op::vector(Geometry::Rect(bounds), Affine::IDENTITY, FILL, white()));
     let through = |ops, stencil: Vec<Op>, invert| {
         Op::apply(ops, Effect::Matte { ops: stencil.into(), mode: frame::MatteMode { luma: false, invert } })

@@ -1,10 +1,14 @@
 //! The display list at a time: a walk over the elements that show.
 
 mod brush;
+mod captions;
 mod container;
+mod filter;
 mod look;
 mod paths;
 mod picture;
+mod plates;
+mod projection;
 mod shapes;
 mod text;
 mod trim;
@@ -13,7 +17,7 @@ use std::sync::Arc;
 
 use document::{
     Time,
-    model::{Content, Transform, Unit},
+    model::{Content, Fit, Node, Transform, Unit},
     value::Pivot,
 };
 use frame::Op;
@@ -22,7 +26,8 @@ use kurbo::{Affine, Insets, Point, Rect, Size, Vec2};
 use crate::{
     Scene,
     layout::{Boxes, Subject, shrink},
-    motion::{self, Piece, Pose},
+    motion::{self, Piece},
+    pose::Pose,
     style::Style,
 };
 
@@ -52,6 +57,10 @@ struct Located<'s> {
     boxes: Option<Arc<Boxes>>,
     /// From its own box to the frame.
     matrix: Affine,
+    /// The point of its box that it turns about.
+    pivot: Point,
+    /// A box around its parent's, in the frame.
+    around: Rect,
     /// The poses on it, innermost first.
     poses: Vec<Posed>,
     text: Option<text::Setting<'s>>,
@@ -92,6 +101,8 @@ pub(crate) fn draw(
         safe: shrink(canvas, scene.composition.safe),
         boxes: None,
         matrix: Affine::scale_non_uniform(f64::from(width) / canvas.width(), f64::from(height) / canvas.height()),
+        pivot: Point::ZERO,
+        around: Rect::ZERO,
         poses: Vec::new(),
         text: None,
     };
@@ -120,14 +131,14 @@ impl<'s> Drawer<'s> {
             .pivot
             .as_ref()
             .map_or(rect.center(), |pivot| subject.point(Some(pivot), size).unwrap_or(anchor).to_point());
+        located.pivot = pivot;
         let em = located.text.as_ref().map_or(subject.style.em, |text| text.block.font_size);
-        let moves =
-            motion::moves(subject.node).filter(|step| !(step.is_inner() && picture::moves_within(subject.node)));
+        let moves = motion::moves(subject.node).filter(|step| !moves_within(subject.node, step));
         let pose = motion::pose(moves, &subject.clock, &self.piece(Unit::Whole, (0, 1), rect.size(), em));
         located.matrix = located.matrix.pre_translate(located.rect.origin().to_vec2()) * own;
         for pose in [outer(rect.size()), pose].into_iter().filter(|pose| *pose != Pose::REST) {
             let rest = located.matrix;
-            located.matrix = rest * pose.transform(pivot);
+            located.matrix = rest * pose.transform(rect, pivot);
             located.poses.insert(0, Posed(pose, rect, [rest, located.matrix]));
         }
     }
@@ -154,20 +165,43 @@ impl<'s> Drawer<'s> {
         // What has no lines to draw fades in.
         let opacity = opacity
             * if located.text.is_some() || matches!(node.content, Content::Media(_)) { self.drawn } else { 1.0 };
-        let content = match &node.content {
+        let picture =
+            if node.projection.tile && self.placed.is_none() { self.tiles(located) } else { self.flat(located) };
+        self.drawn = outer;
+        let mut ops = projection::project(picture, located);
+        for Posed(pose, rect, matrices) in &located.poses {
+            ops = pose.finish(ops, *rect, *matrices, located.text.as_ref().map_or(0.0, text::Setting::bleed));
+        }
+        look::join(ops, node, matte, opacity)
+    }
+
+    /// The pose of what is in an element's box.
+    fn inner_pose(&self, located: &Located<'_>) -> Pose {
+        let (subject, size) = (&located.subject, located.content_box().size());
+        let moves = motion::moves(subject.node).filter(|step| moves_within(subject.node, step));
+        motion::pose(moves, &subject.clock, &self.piece(Unit::Whole, (0, 1), size, subject.style.em))
+    }
+
+    /// An element's picture before it is projected or posed.
+    fn flat(&mut self, located: &Located<'s>) -> Vec<Op> {
+        let content = match &located.subject.node.content {
             Content::LeftOut => None,
             Content::Drawing(drawing) => Some(shapes::draw(drawing, located, self.drawn)),
             Content::Text(..) | Content::Captions(_) => located.text.as_ref().map(|text| self.text(located, text)),
             Content::Media(media) => Some(self.picture(located, media)),
             Content::Group | Content::Stack(_) => Some(self.group(located)),
-            Content::Sequence(_) => Some(self.sequence(located)),
+            Content::Sequence => Some(self.sequence(located)),
         };
-        self.drawn = outer;
-        let mut ops = look::dress(content.map(|content| look::boxed(content, located)).unwrap_or_default(), located);
-        for Posed(pose, rect, matrices) in &located.poses {
-            ops = pose.finish(ops, *rect, *matrices, located.text.as_ref().map_or(0.0, text::Setting::bleed));
-        }
-        look::join(ops, node, matte, opacity)
+        look::dress(content.map(|content| look::boxed(content, located)).unwrap_or_default(), located)
+    }
+}
+
+/// Whether a move is of what is in an element's box, rather than of the box.
+fn moves_within(node: &Node, step: &motion::Move<'_>) -> bool {
+    match &node.content {
+        Content::Media(media) => step.is_inner(matches!(media.framing.fit, Fit::Cover | Fit::Fill)),
+        Content::Group | Content::Stack(_) => step.is_inner(false),
+        _ => false,
     }
 }
 

@@ -3,7 +3,7 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use frame::Geometry;
-use kurbo::{BezPath, Point, Rect, RoundedRectRadii, Vec2};
+use kurbo::{BezPath, Line, ParamCurve, PathEl, PathSeg, Point, Rect, RoundedRectRadii, Vec2};
 
 /// The handle length that makes a cubic curve closest to a quarter circle.
 const KAPPA: f64 = 0.551_915_024_5;
@@ -38,6 +38,33 @@ pub(super) fn rect(rect: Rect, radii: RoundedRectRadii) -> BezPath {
 /// A box's outline, kept as a rectangle when it is one.
 pub(super) fn rounded(bounds: Rect, radii: RoundedRectRadii) -> Geometry {
     if radii.as_single_radius() == Some(0.0) { Geometry::Rect(bounds) } else { rect(bounds, radii).into() }
+}
+
+/// Rounds each corner between two straight sides, as far as the sides' middles allow.
+pub(super) fn round_corners(path: &BezPath, radius: f64) -> BezPath {
+    let mut rounded = BezPath::new();
+    for line in path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_))) {
+        let is_dot = |side: &PathSeg| matches!(side, PathSeg::Line(side) if side.length() < 1e-9);
+        let sides: Vec<_> = kurbo::segments(line.iter().copied()).filter(|side| !is_dot(side)).collect();
+        let closed = line.last() == Some(&PathEl::ClosePath);
+        // Where the curve at the end of a side leaves it, and where it joins the next.
+        let corner = |index: usize| match (sides[index], sides[(index + 1) % sides.len()]) {
+            (PathSeg::Line(a), PathSeg::Line(b)) if closed || index + 1 < sides.len() => {
+                let reach = radius.min(a.length().min(b.length()) / 2.0);
+                Some((a.eval(1.0 - reach / a.length()), b.eval(reach / b.length())))
+            }
+            _ => None,
+        };
+        for (index, side) in sides.iter().enumerate() {
+            if index == 0 {
+                rounded.move_to(corner(sides.len() - 1).map_or(side.start(), |(_, to)| to));
+            }
+            rounded.push(corner(index).map_or(*side, |(from, _)| Line::new(from, from).into()).as_path_el());
+            corner(index).into_iter().for_each(|(from, to)| quarter(&mut rounded, from, side.end(), to));
+        }
+        rounded.extend((closed && !sides.is_empty()).then_some(PathEl::ClosePath));
+    }
+    rounded
 }
 
 pub(super) fn ellipse(rect: Rect) -> BezPath {

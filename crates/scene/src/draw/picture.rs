@@ -1,16 +1,11 @@
 //! Images and footage, fitted to their boxes.
 
-use document::model::{Content, Fit, Media, Node, Unit};
+use document::model::{Fit, Media};
 use frame::{Op, Source};
 use kurbo::{Affine, Size, Vec2};
 
 use super::{Drawer, Located};
-use crate::{clip::Clip, motion};
-
-/// Whether a slow zoom or pan moves the picture behind its box, rather than the box.
-pub(super) fn moves_within(node: &Node) -> bool {
-    matches!(&node.content, Content::Media(media) if matches!(media.framing.fit, Fit::Cover | Fit::Fill))
-}
+use crate::{clip::Clip, pose::Pose};
 
 impl Drawer<'_> {
     pub(super) fn picture(&self, located: &Located<'_>, media: &Media) -> Vec<Op> {
@@ -39,13 +34,14 @@ impl Drawer<'_> {
             offset(area.width(), natural.width * scale.x, focus.x * scale.x),
             offset(area.height(), natural.height * scale.y, focus.y * scale.y),
         );
+        let spare = area.size() - Size::new(natural.width * scale.x, natural.height * scale.y);
+        let offset = subject.point(media.framing.object_position.as_ref(), spare).unwrap_or(offset);
         let mut fitted = Affine::scale_non_uniform(scale.x, scale.y).then_translate(area.origin().to_vec2() + offset);
-        if moves_within(subject.node) {
-            let piece = self.piece(Unit::Whole, (0, 1), area.size(), subject.style.em);
-            let pose = motion::pose(motion::moves(subject.node).filter(motion::Move::is_inner), &subject.clock, &piece);
+        let pose = self.inner_pose(located);
+        if pose != Pose::REST {
             // A zoom closes in on the focus. A pan has only as much to spare as a zoom about the middle gives it.
-            let pans = pose.transform(kurbo::Point::ZERO).translation() != Vec2::ZERO;
-            fitted = pose.transform(if pans { area.center() } else { fitted * focus.to_point() }) * fitted;
+            let pans = pose.transform(kurbo::Rect::ZERO, kurbo::Point::ZERO).translation() != Vec2::ZERO;
+            fitted = pose.transform(area, if pans { area.center() } else { fitted * focus.to_point() }) * fitted;
         }
         Vec::from_iter(Op::image(source, fitted.inverse().transform_rect_bbox(area), located.matrix * fitted))
     }

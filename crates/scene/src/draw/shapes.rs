@@ -98,7 +98,21 @@ impl Canvas<'_, '_> {
                         star.reverse,
                     )
                 }
-                Item::Path(outline) => (Arc::unwrap_or_clone(outline.d.get(clock).0), None, false),
+                Item::Path(outline) => {
+                    let mut path = Arc::unwrap_or_clone(outline.d.get(clock).0);
+                    if outline.stretch {
+                        path.apply_affine(Affine::scale_non_uniform(self.size.width / 100.0, self.size.height / 100.0));
+                    }
+                    (path, None, false)
+                }
+                Item::Round(rounding) => {
+                    let radius =
+                        rounding.border_radius.at(clock, |radii| radii.resolve(self.size, subject.style.em)).top_left;
+                    for path in &mut self.paths[first..] {
+                        (path.path, path.rect) = (paths::round_corners(&path.path, radius), None);
+                    }
+                    continue;
+                }
                 Item::Fill(_) | Item::Stroke(_) => {
                     steps.push(Step::Paint(item, first..self.paths.len(), matrix));
                     continue;
@@ -164,7 +178,7 @@ impl Canvas<'_, '_> {
                     _ => joined().into(),
                 };
                 let brush = fill.0.fill.as_ref().map_or_else(
-                    || brush::ink(subject, rect),
+                    || brush::ink(&subject.style, rect),
                     |paint| brush::brush(paint, &subject.clock, rect, subject.style.em),
                 );
                 let rule = if fill.1.fill_rule == FillRule::EvenOdd { Fill::EvenOdd } else { Fill::NonZero };
@@ -173,7 +187,7 @@ impl Canvas<'_, '_> {
                 Op::vector(geometry, matrix, Style::Fill(rule), brush.faded(self.opacity(&fill.2) * filled))
             }
             Item::Stroke(stroke) => {
-                let usual = || (kurbo::Stroke::new(4.0), brush::ink(subject, rect));
+                let usual = || (kurbo::Stroke::new(4.0), brush::ink(&subject.style, rect));
                 let (line, brush) = brush::stroke(&stroke.0, subject, rect, None).unwrap_or_else(usual);
                 let path = if self.drawn < 1.0 { trim::draw_on(&joined(), self.drawn) } else { joined() };
                 (!path.is_empty()).then(|| {

@@ -2,27 +2,27 @@
 
 use std::sync::Arc;
 
-use document::model::{CaptionStyle, Content, Unit, VerticalAlign};
-use frame::{Brush, Effect, MatteMode, Op, Style};
+use document::model::{Content, Unit, VerticalAlign};
+use frame::{Blend, Brush, Effect, Geometry, MatteMode, Op, Style};
 use kurbo::{Affine, Join, Rect, Vec2};
 use peniko::{Color, Fill};
 
-use super::{Drawer, Located, brush};
+use super::{Drawer, Located, Posed, brush, plates};
 use crate::{
-    motion::{self, Pose},
+    motion,
+    pose::Pose,
     text::{self, Block, Part, UNITS},
 };
 
-/// How much `pop` enlarges the spoken word, and how many seconds it takes to.
-const POP: (f64, f64) = (0.1, 0.08);
-/// A long word grows by no more than this many font sizes, so that the spaces beside it stay.
-const POP_ROOM: f64 = 0.16;
+pub(super) const INSIDE: Style = Style::Fill(Fill::NonZero);
+/// For how many seconds a cursor blinks when the typing is done.
+const BLINKING: f64 = 2.0;
 
 /// An element's words, set in its box.
 #[derive(Clone)]
 pub(super) struct Setting<'s> {
     pub(super) block: Arc<Block>,
-    words: std::rc::Rc<text::Words<'s>>,
+    pub(super) words: std::rc::Rc<text::Words<'s>>,
     /// From the top left of the box to that of the block.
     offset: Vec2,
 }
@@ -30,12 +30,76 @@ pub(super) struct Setting<'s> {
 impl Setting<'_> {
     /// The box around its lines.
     pub(super) fn rect(&self) -> Option<Rect> {
-        self.block.parts(0).first().map(|whole| whole.rect + self.offset)
+        let lines = self.block.plates.iter().copied().reduce(|a, b| a.union(b));
+        lines.or_else(|| Some(self.block.parts(0).first()?.rect)).map(|rect| rect + self.offset)
     }
 
     /// How far letters may reach outside their line.
     pub(super) fn bleed(&self) -> f64 {
         self.block.font_size * 0.12
+    }
+}
+
+/// The pose of each piece, at each of the places in [`UNITS`] at which some piece is not at rest.
+pub(super) type Levels = Vec<(usize, Vec<Pose>)>;
+
+/// Paints the parts of one text.
+pub(super) struct Pen<'a> {
+    pub(super) setting: &'a Setting<'a>,
+    /// From the block to the frame.
+    pub(super) matrix: Affine,
+    outline: Option<(Style, Brush)>,
+    /// One for each span.
+    fills: Vec<Brush>,
+    /// All outlines go under all fills, so that none bites into the letter before it.
+    pub(super) passes: [Vec<Op>; 2],
+}
+
+impl Pen<'_> {
+    /// A part's letters in a brush, or else in their own.
+    pub(super) fn fill(&self, part: &Part, matrix: Affine, brush: Option<&Brush>) -> Vec<Op> {
+        let fill = |(glyphs, span): &(Geometry, usize)| {
+            Op::vector(glyphs.clone(), matrix, INSIDE, brush.unwrap_or(&self.fills[*span]).clone())
+        };
+        part.glyphs.iter().filter_map(fill).collect()
+    }
+
+    fn outline(&self, part: &Part, matrix: Affine) -> Vec<Op> {
+        let Some((style, brush)) = &self.outline else { return Vec::new() };
+        let letters = part.glyphs.iter().filter(|(glyphs, _)| !glyphs.has_own_colors());
+        let line = letters
+            .filter_map(|(glyphs, _)| Op::vector(glyphs.clone(), matrix, style.clone(), brush.clone()))
+            .collect();
+        if self.fills.iter().all(Brush::is_opaque) {
+            return line;
+        }
+        let letters = self.fill(part, matrix, Some(&Brush::Solid(Color::WHITE))).into();
+        Op::apply(line, Effect::Matte { ops: letters, mode: MatteMode { luma: false, invert: true } })
+    }
+
+    /// Adds a part under the poses of the pieces that hold it. `fill` paints its letters with a matrix.
+    pub(super) fn add(&mut self, part: &Part, levels: &Levels, fill: impl Fn(&Self, Affine) -> Vec<Op>) {
+        let mut matrix = self.matrix;
+        let steps = levels.iter().map(|(level, poses)| {
+            (poses[part.within[*level]], self.setting.block.parts(*level)[part.within[*level]].rect)
+        });
+        let steps = steps.filter(|(pose, _)| *pose != Pose::REST).map(|(pose, rect)| {
+            let rest = matrix;
+            matrix = rest * pose.transform(rect, rect.center());
+            Posed(pose, rect, [rest, matrix])
+        });
+        let steps: Vec<_> = steps.collect();
+        if steps.iter().any(|step| step.0.is_hidden()) {
+            return;
+        }
+        let [outline, letters] = [self.outline(part, matrix), fill(self, matrix)];
+        if steps.iter().all(|step| step.0.only_moves()) {
+            self.passes[0].extend(outline);
+            return self.passes[1].extend(letters);
+        }
+        let finish =
+            |ops, Posed(pose, rect, matrices): &Posed| pose.finish(ops, *rect, *matrices, self.setting.bleed());
+        self.passes[1].extend(steps.iter().rev().fold([outline, letters].concat(), finish));
     }
 }
 
@@ -56,8 +120,6 @@ impl<'s> Drawer<'s> {
     pub(super) fn text(&self, located: &Located<'_>, setting: &Setting<'_>) -> Vec<Op> {
         let (subject, block) = (&located.subject, &setting.block);
         let Some(whole) = block.parts(0).first() else { return Vec::new() };
-        let matrix = located.matrix.pre_translate(setting.offset);
-        let fill = brush::ink(subject, whole.rect);
         // The inner half of the line is covered or cut away, and mitres would make spikes of sharp letters.
         let outline =
             brush::stroke(&subject.node.stroke, subject, whole.rect, Some(block.font_size)).map(|(line, brush)| {
@@ -66,81 +128,33 @@ impl<'s> Drawer<'s> {
                     brush,
                 )
             });
-        let paint = |part: &Part, matrix: Affine, fill: &Brush| -> [Vec<Op>; 2] {
-            let pass = |style: &Style, brush: &Brush| -> Vec<Op> {
-                part.glyphs
-                    .iter()
-                    .filter_map(|glyphs| Op::vector(glyphs.clone(), matrix, style.clone(), brush.clone()))
-                    .collect()
-            };
-            let (mut line, inside) = (
-                outline.as_ref().map(|(style, brush)| pass(style, brush)).unwrap_or_default(),
-                Style::Fill(Fill::NonZero),
-            );
-            if !fill.is_opaque() {
-                let letters = pass(&inside, &Brush::Solid(Color::WHITE)).into();
-                line = Op::apply(line, Effect::Matte { ops: letters, mode: MatteMode { luma: false, invert: true } });
-            }
-            [line, pass(&inside, fill)]
+        let fills = setting.words.spans.iter().map(|(_, style)| brush::ink(style, whole.rect)).collect();
+        let mut pen = Pen {
+            setting,
+            matrix: located.matrix.pre_translate(setting.offset),
+            outline,
+            fills,
+            passes: Default::default(),
         };
 
-        // All outlines go under all fills, so that none bites into the letter before it.
-        let mut passes = [Vec::new(), Vec::new()];
-        let mut add = |ops: [Vec<Op>; 2]| passes.iter_mut().zip(ops).for_each(|(pass, ops)| pass.extend(ops));
-        if let Content::Captions(captions) = &subject.node.content
-            && captions.cues.is_empty()
-        {
-            let speech = &captions.speech;
-            let spoken = speech.words.partition_point(|word| word.start <= subject.clock.now).saturating_sub(1);
-            let highlight = brush::brush(&speech.highlight, &subject.clock, whole.rect, block.font_size);
-            for part in block.parts(2) {
-                let word =
-                    setting.words.timed.iter().rfind(|(byte, _)| *byte <= part.byte).map_or(0, |(_, word)| *word);
-                let popped = ((subject.clock.now - speech.words[word].start).seconds() / POP.1).min(1.0);
-                match speech.style.unwrap_or_default() {
-                    CaptionStyle::Reveal if word > spoken => {}
-                    CaptionStyle::Pop if word == spoken => add(paint(
-                        part,
-                        matrix
-                            * Pose::scaled(1.0 + POP.0.min(POP_ROOM * block.font_size / part.rect.width()) * popped)
-                                .transform(part.rect.center()),
-                        &highlight,
-                    )),
-                    CaptionStyle::Highlight | CaptionStyle::Reveal if word == spoken => {
-                        add(paint(part, matrix, &highlight))
-                    }
-                    _ => add(paint(part, matrix, &fill)),
-                }
-            }
-            return passes.concat();
-        }
-
         let levels = self.moving_levels(located, block);
-        for part in block.parts(levels.last().map_or(0, |(level, _)| *level)) {
-            let mut posed = matrix;
-            let steps = levels.iter().filter(|(level, poses)| poses[part.within[*level]] != Pose::REST).map(
-                |(level, poses)| {
-                    let (pose, rect, rest) =
-                        (poses[part.within[*level]], block.parts(*level)[part.within[*level]].rect, posed);
-                    posed = rest * pose.transform(rect.center());
-                    (pose, rect, [rest, posed])
-                },
-            );
-            let steps: Vec<_> = steps.collect();
-            let ops = paint(part, posed, &fill);
-            if steps.is_empty() {
-                add(ops);
-            } else {
-                let finish =
-                    |ops, (pose, rect, matrices): &(Pose, Rect, _)| pose.finish(ops, *rect, *matrices, setting.bleed());
-                add([Vec::new(), steps.iter().rev().fold(ops.concat(), finish)]);
+        pen.passes[0] = plates::draw(subject, &pen, &levels);
+        match &subject.node.content {
+            Content::Captions(captions) if captions.cues.is_empty() => {
+                self.captions(subject, &captions.speech, &mut pen)
+            }
+            _ => {
+                for part in block.parts(levels.last().map_or(0, |(level, _)| *level)) {
+                    pen.add(part, &levels, |pen, matrix| pen.fill(part, matrix, None));
+                }
+                let cursor = cursor(located, &pen, &levels);
+                pen.passes[1].extend(cursor.into_iter().flatten());
             }
         }
-        passes.concat()
+        pen.passes.concat()
     }
 
-    /// The places in [`UNITS`] at which some piece is not at rest, with the pose of each piece.
-    fn moving_levels(&self, located: &Located<'_>, block: &Block) -> Vec<(usize, Vec<Pose>)> {
+    fn moving_levels(&self, located: &Located<'_>, block: &Block) -> Levels {
         let subject = &located.subject;
         let moves: Vec<_> = motion::moves(subject.node).filter(|step| step.unit != Unit::Whole).collect();
         let used = (1..UNITS.len()).filter(|level| moves.iter().any(|step| step.unit == UNITS[*level]));
@@ -157,4 +171,25 @@ impl<'s> Drawer<'s> {
         });
         levels.filter(|(_, poses)| poses.iter().any(|pose| *pose != Pose::REST)).collect()
     }
+}
+
+/// The bar after the last letter that has been typed.
+fn cursor(located: &Located<'_>, pen: &Pen<'_>, levels: &Levels) -> Option<Vec<Op>> {
+    let (subject, block) = (&located.subject, &pen.setting.block);
+    let since =
+        motion::moves(subject.node).find_map(|step| step.since_typed(&subject.clock, block.parts(3).len()))?.seconds();
+    let is_typed = |part: &&Part| levels.iter().all(|(level, poses)| !poses[part.within[*level]].is_hidden());
+    let Part { rect, is_rtl, glyphs, .. } = block.parts(3).iter().rfind(is_typed).filter(|_| since < BLINKING)?;
+    let x = if *is_rtl { rect.x0 - block.font_size * 0.08 } else { rect.x1 + block.font_size * 0.08 };
+    let bar = Rect::from_center_size((x, rect.center().y), (block.font_size * 0.06, block.font_size));
+    let bar = Op::vector(
+        Geometry::Rect(bar),
+        pen.matrix,
+        INSIDE,
+        pen.fills[glyphs.first().map_or(0, |(_, span)| *span)].clone(),
+    );
+    Some(Op::apply(
+        Vec::from_iter(bar),
+        Effect::Composite { opacity: f32::from(since.fract() < 0.5), blend: Blend::NORMAL },
+    ))
 }

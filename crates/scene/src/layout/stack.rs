@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use document::{
-    model::{Align, Content, Direction, ElementType, Flex, Justify, Node, TextAlign},
+    model::{Align, Content, Direction, ElementType, Flex, Justify, Node, TextAlign, Typography},
     value::{Animated, Length},
 };
 use kurbo::{Insets, Rect, Size};
@@ -13,7 +13,7 @@ use taffy::{
 };
 
 use super::Subject;
-use crate::{Scene, clip::content_time, timing::is_present};
+use crate::{Scene, playback::content_time, timing::is_present};
 
 const KNOWN: &str = "the node is in the tree";
 
@@ -38,20 +38,25 @@ pub(super) fn is_fluid(node: &Node) -> bool {
     fn varies<T: document::value::Animatable>(value: &Option<Animated<T>>) -> bool {
         value.as_ref().is_some_and(|value| value.constant().is_none())
     }
-    let font = &node.typography;
+    fn type_varies(font: &Typography) -> bool {
+        let mut tags = font.font_variation_settings.iter().chain(&font.font_feature_settings).flat_map(|tags| &tags.0);
+        let measures = varies(&font.font_size)
+            || varies(&font.font_weight)
+            || varies(&font.line_height)
+            || varies(&font.letter_spacing);
+        measures || tags.any(|(_, value)| value.constant().is_none())
+    }
     let content = match &node.content {
-        Content::Text(words, _) => !words.text.0.is_constant(),
+        Content::Text(words, _) => {
+            words.text.0.iter().any(|run| !run.words.text.0.is_constant() || type_varies(&run.typography))
+                || crate::motion::moves(node).any(|step| step.counts())
+        }
         Content::Captions(_) => true,
         Content::Stack(flex) => flex.gap.constant().is_none(),
         _ => false,
     };
     let box_varies = varies(&node.placement.width) || varies(&node.placement.height) || varies(&node.padding.padding);
-    content
-        || box_varies
-        || varies(&font.font_size)
-        || varies(&font.font_weight)
-        || varies(&font.line_height)
-        || varies(&font.letter_spacing)
+    content || box_varies || type_varies(&node.typography)
 }
 
 struct Builder<'s> {

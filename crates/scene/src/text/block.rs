@@ -3,9 +3,8 @@
 use std::sync::{Arc, OnceLock};
 
 use document::model::Unit;
-use frame::{Geometry, Glyph, GlyphRun, Hash};
+use frame::{Geometry, Glyph, GlyphRun, Typeface};
 use kurbo::{Rect, Size, Vec2};
-use peniko::FontData;
 
 /// The units of text, from the largest to the smallest.
 pub(crate) const UNITS: [Unit; 4] = [Unit::Whole, Unit::Line, Unit::Word, Unit::Letter];
@@ -13,9 +12,7 @@ pub(crate) const UNITS: [Unit; 4] = [Unit::Whole, Unit::Line, Unit::Word, Unit::
 /// What the glyphs of one stretch of text share.
 #[derive(Debug)]
 pub(super) struct Run {
-    pub(super) font: (FontData, Hash),
-    pub(super) coords: Vec<i16>,
-    pub(super) slant: f64,
+    pub(super) face: Typeface,
     /// A box around any of its glyphs, from the glyph's origin.
     pub(super) ink: Rect,
 }
@@ -25,11 +22,15 @@ pub(super) struct Run {
 pub(super) struct Cluster {
     pub(super) glyphs: Vec<Glyph>,
     pub(super) rect: Rect,
+    /// Its stretch of a line under or through the text.
+    pub(super) rule: Option<Rect>,
     pub(super) is_space: bool,
+    pub(super) is_rtl: bool,
     pub(super) starts_word: bool,
     pub(super) byte: usize,
     pub(super) line: usize,
     pub(super) run: usize,
+    pub(super) span: usize,
 }
 
 /// A line, a word, a letter, or the whole text.
@@ -40,7 +41,9 @@ pub(crate) struct Part {
     pub(crate) byte: usize,
     /// For each of [`UNITS`], the number of the part that holds this one's first letter.
     pub(crate) within: [usize; 4],
-    pub(crate) glyphs: Vec<Geometry>,
+    pub(crate) is_rtl: bool,
+    /// Each with the number of its span.
+    pub(crate) glyphs: Vec<(Geometry, usize)>,
 }
 
 #[derive(Debug)]
@@ -49,6 +52,8 @@ pub(crate) struct Block {
     pub(crate) size: Size,
     pub(crate) font_size: f64,
     pub(crate) baseline: f64,
+    /// The box behind each line that has letters, if it has `line_background`.
+    pub(crate) plates: Vec<Rect>,
     runs: Vec<Run>,
     /// Without spaces and in reading order, each with its numbers for [`UNITS`].
     letters: Vec<(Cluster, [usize; 4])>,
@@ -56,7 +61,14 @@ pub(crate) struct Block {
 }
 
 impl Block {
-    pub(super) fn new(size: Size, font_size: f64, baseline: f64, runs: Vec<Run>, mut clusters: Vec<Cluster>) -> Self {
+    pub(super) fn new(
+        size: Size,
+        font_size: f64,
+        baseline: f64,
+        plates: Vec<Rect>,
+        runs: Vec<Run>,
+        mut clusters: Vec<Cluster>,
+    ) -> Self {
         clusters.sort_by_key(|cluster| cluster.byte);
         let mut letters: Vec<(Cluster, [usize; 4])> = Vec::with_capacity(clusters.len());
         let mut after_space = false;
@@ -77,7 +89,7 @@ impl Block {
             letters.push((cluster, numbers));
             after_space = false;
         }
-        Self { size, font_size, baseline, runs, letters, parts: Default::default() }
+        Self { size, font_size, baseline, plates, runs, letters, parts: Default::default() }
     }
 
     /// Its parts of the unit at a place in [`UNITS`], in reading order.
@@ -88,19 +100,19 @@ impl Block {
     }
 
     fn part(&self, letters: &[(Cluster, [usize; 4])]) -> Part {
-        let glyphs = letters.chunk_by(|a, b| a.0.run == b.0.run).filter_map(|letters| {
-            let run = &self.runs[letters[0].0.run];
-            let glyphs: Vec<_> = letters.iter().flat_map(|(cluster, _)| &cluster.glyphs).copied().collect();
-            let bounds = glyphs
-                .iter()
-                .map(|glyph| run.ink + Vec2::new(glyph.x.into(), glyph.y.into()))
-                .reduce(|a, b| a.union(b))?;
-            let run =
-                GlyphRun::new(run.font.clone(), self.font_size as f32, run.coords.clone(), run.slant, glyphs, bounds);
-            Some(Geometry::Glyphs(Arc::new(run)))
-        });
+        let mut glyphs = Vec::new();
+        for letters in letters.chunk_by(|a, b| (a.0.run, a.0.span) == (b.0.run, b.0.span)) {
+            let (&Cluster { run, span, .. }, clusters) = (&letters[0].0, letters.iter().map(|(cluster, _)| cluster));
+            let (Run { face, ink }, own) =
+                (&self.runs[run], Vec::from_iter(clusters.clone().flat_map(|cluster| cluster.glyphs.clone())));
+            let bounds =
+                own.iter().map(|glyph| *ink + Vec2::new(glyph.x.into(), glyph.y.into())).reduce(|a, b| a.union(b));
+            let shapes = bounds.map(|bounds| Geometry::Glyphs(Arc::new(GlyphRun::new(face.clone(), own, bounds))));
+            let rule = clusters.filter_map(|cluster| cluster.rule).reduce(|a, b| a.union(b)).map(Geometry::Rect);
+            glyphs.extend(shapes.into_iter().chain(rule).map(|geometry| (geometry, span)));
+        }
         let (first, within) = &letters[0];
         let rect = letters.iter().fold(first.rect, |rect, (cluster, _)| rect.union(cluster.rect));
-        Part { rect, byte: first.byte, within: *within, glyphs: glyphs.collect() }
+        Part { rect, byte: first.byte, within: *within, is_rtl: first.is_rtl, glyphs }
     }
 }

@@ -4,7 +4,11 @@ use std::ops::Range;
 
 use document::{
     Cue, Diagnostic, Probe, Severity, Time,
-    model::{Content, Node, Speech, Word},
+    model::{Content, Node, Speech, TextDirection, Word},
+};
+use icu_properties::{
+    CodePointMapData,
+    props::{BidiClass, Script},
 };
 
 use crate::Pins;
@@ -71,4 +75,34 @@ pub(super) fn group_at(speech: &Speech, now: Time) -> Option<Range<usize>> {
         }
         start = end;
     }
+}
+
+/// The way that most of the words around a group are read. Its own first word may be a foreign name.
+pub(super) fn direction(words: &[Word], group: &Range<usize>) -> TextDirection {
+    let around = &words[group.start.saturating_sub(8)..words.len().min(group.end + 8)];
+    let way = |c| match CodePointMapData::<BidiClass>::new().get(c) {
+        BidiClass::RightToLeft | BidiClass::ArabicLetter => Some(1),
+        BidiClass::LeftToRight => Some(-1),
+        _ => None,
+    };
+    let votes: i32 = around.iter().filter_map(|word| word.text.chars().find_map(way)).sum();
+    if votes > 0 { TextDirection::Rtl } else { TextDirection::Auto }
+}
+
+/// Whether a space goes between two words. Some scripts have none.
+pub(super) fn needs_space(before: &str, word: &str) -> bool {
+    let unspaced = |c: char| {
+        let scripts = [
+            Script::Han,
+            Script::Hiragana,
+            Script::Katakana,
+            Script::Thai,
+            Script::Lao,
+            Script::Khmer,
+            Script::Myanmar,
+        ];
+        scripts.contains(&CodePointMapData::<Script>::new().get(c))
+            || matches!(c, '\u{3000}'..='\u{30ff}' | '\u{ff00}'..='\u{ff65}')
+    };
+    !(before.is_empty() || before.ends_with(unspaced) && word.starts_with(unspaced))
 }

@@ -1,251 +1,236 @@
-//! The built-in fonts and a document's own, and which of them a text needs.
+//! Which fonts a text needs, of a document's own, the built-in ones and Google's.
 
 use std::{
-    collections::BTreeSet,
-    sync::{Arc, OnceLock},
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
 };
 
 use document::{
-    Diagnostic,
+    Diagnostic, Severity,
     model::{FontFace, FontStyle},
 };
-use frame::{Hash, Hasher};
+use icu_properties::{
+    CodePointSetData,
+    props::{DefaultIgnorableCodePoint, EmojiModifier, EmojiPresentation},
+};
 use parking_lot::Mutex;
-use peniko::Blob;
-use skrifa::{FontRef, MetadataProvider, string::StringId};
+use skrifa::MetadataProvider;
 
-use super::shaper::Shaper;
-use crate::{Pins, style::Style};
-
-/// A built-in family.
-#[derive(Debug)]
-pub struct Family {
-    /// Its name in `font_family`.
-    pub name: &'static str,
-    /// What it is good for.
-    pub about: &'static str,
-    /// Its subsets, the commonest first.
-    upright: &'static [Packed],
-    italic: &'static [Packed],
-}
-
-/// A built-in file, unpacked when it is first needed.
-#[derive(Debug)]
-struct Packed {
-    name: &'static str,
-    bytes: &'static [u8],
-    face: OnceLock<Face>,
-}
-
-macro_rules! packed {
-    ($folder:literal, $style:literal, $($subset:literal),*) => {{
-        static FILES: [Packed; [$($subset),*].len()] = [$(Packed {
-            name: concat!($folder, "/", $subset, "-", $style),
-            bytes: include_bytes!(concat!("../../fonts/", $folder, "/", $subset, "-", $style, ".woff2")),
-            face: OnceLock::new(),
-        }),*];
-        &FILES
-    }};
-}
-
-macro_rules! family {
-    ($name:literal, $folder:literal, $about:literal) => {
-        Family { name: $name, about: $about, upright: packed!($folder, "normal", "latin", "latin-ext"), italic: &[] }
-    };
-    ($name:literal, $folder:literal, $about:literal, italic) => {
-        Family { italic: packed!($folder, "italic", "latin", "latin-ext"), ..family!($name, $folder, $about) }
-    };
-}
-
-/// The built-in families. The first is the default, and fills in what another lacks.
-pub static FAMILIES: [Family; 12] = [
-    Family {
-        name: "Inter",
-        about: "Neutral sans, 100 to 900. Also Greek, Cyrillic, Vietnamese, arrows and marks.",
-        upright: packed!(
-            "inter",
-            "normal",
-            "latin",
-            "latin-ext",
-            "vietnamese",
-            "cyrillic",
-            "greek",
-            "extra",
-            "cyrillic-ext",
-            "greek-ext"
-        ),
-        italic: &[],
-    },
-    family!("DM Sans", "dm-sans", "Soft geometric sans for supporting text, 100 to 900."),
-    family!("Bricolage Grotesque", "bricolage-grotesque", "Headline sans with character, 200 to 800."),
-    family!("Space Grotesk", "space-grotesk", "Technical sans, 300 to 700."),
-    family!("Montserrat", "montserrat", "Wide geometric sans, good for captions, 100 to 900."),
-    family!("Anton", "anton", "Tall, heavy poster capitals, one weight."),
-    family!("Fredoka", "fredoka", "Rounded and playful, 300 to 700."),
-    family!("Fraunces", "fraunces", "Warm display serif, 100 to 900, with italics.", italic),
-    family!("Playfair Display", "playfair-display", "High-contrast serif, 400 to 900, with italics.", italic),
-    family!("Instrument Serif", "instrument-serif", "Narrow editorial serif, one weight, with italics.", italic),
-    family!("JetBrains Mono", "jetbrains-mono", "Monospace, 100 to 800."),
-    family!("Caveat", "caveat", "Handwriting, 400 to 700."),
-];
-
-/// The generic families of CSS.
-const GENERIC: [(&str, &str); 5] = [
-    ("sans-serif", "Inter"),
-    ("system-ui", "Inter"),
-    ("serif", "Fraunces"),
-    ("monospace", "JetBrains Mono"),
-    ("cursive", "Caveat"),
-];
-
-/// One font file, ready to shape with.
-#[derive(Debug, Clone)]
-pub(super) struct Face {
-    /// The name that the shaper knows it by. Files that differ only in weight or style share one.
-    pub(super) key: String,
-    pub(super) data: Blob<u8>,
-    pub(super) hash: Hash,
-    pub(super) weight: Option<f64>,
-    pub(super) italic: Option<bool>,
-}
-
-impl Face {
-    fn new(key: String, bytes: &[u8]) -> Result<Self, String> {
-        let unpacked = match bytes.first_chunk() {
-            Some(b"wOF2") => wuff::decompress_woff2(bytes),
-            Some(b"wOFF") => wuff::decompress_woff1(bytes),
-            _ => Ok(bytes.to_vec()),
-        };
-        let data = Blob::new(Arc::new(unpacked.map_err(|_| "it cannot be unpacked")?));
-        let font = FontRef::from_index(data.data(), 0).map_err(|error| error.to_string())?;
-        let whole = font.table_directory().table_records().iter().all(|table| font.table_data(table.tag()).is_some());
-        if !whole || !font.charmap().has_map() {
-            return Err("it is cut short, or maps no characters".into());
-        }
-        Ok(Self { key, hash: Hasher::default().bytes(bytes).finish(), data, weight: None, italic: None })
-    }
-
-    fn font(&self) -> FontRef<'_> {
-        FontRef::from_index(self.data.data(), 0).expect("a face is read when it is made")
-    }
-
-    fn own_name(&self) -> Option<String> {
-        let names = [StringId::TYPOGRAPHIC_FAMILY_NAME, StringId::FAMILY_NAME];
-        names
-            .into_iter()
-            .find_map(|id| self.font().localized_strings(id).english_or_first().map(|name| name.to_string()))
-    }
-}
-
-impl Packed {
-    fn face(&self) -> &Face {
-        self.face.get_or_init(|| Face::new(self.name.into(), self.bytes).expect("the built-in fonts are whole"))
-    }
-}
+use super::{
+    built_in::{self, EMOJI, FALLBACKS, FAMILIES, GENERIC, LOOK_ALIKES},
+    face::{Face, fold, is_colored},
+    google::{self, FontFile},
+    shaper::Shaper,
+};
+use crate::{Pin, Pins, style::Style};
 
 /// The fonts of one scene.
 #[derive(Debug)]
 pub(crate) struct Fonts {
-    /// The document's own, keyed by their family's name in lower case.
     own: Vec<Face>,
-    /// Whether one of those could not be had, so that its name may be unknown.
-    incomplete: bool,
+    /// Whether one of the document's own could not be had, so that its name may be unknown.
+    pub(super) incomplete: bool,
+    /// Each of Google's that was asked for, or why it cannot be had.
+    fetched: BTreeMap<FontFile, Result<Face, String>>,
     pub(super) shaper: Mutex<Shaper>,
+}
+
+/// What a name in `font_family` comes to.
+enum Meaning {
+    Own,
+    BuiltIn(String),
+    LookAlike(&'static str),
+    Google,
+}
+
+/// The fonts for some characters.
+#[derive(Default)]
+pub(super) struct Choice<'f> {
+    /// In order of preference.
+    pub(super) faces: Vec<&'f Face>,
+    pub(super) missing: BTreeSet<char>,
+    /// The first file that would be used if it had been fetched.
+    pub(super) wanted: Option<FontFile>,
+    /// The first that could not be, and why.
+    pub(super) failed: Option<(FontFile, &'f str)>,
+}
+
+impl<'f> Choice<'f> {
+    fn is_done(&self) -> bool {
+        !self.faces.is_empty() && self.missing.is_empty()
+    }
+
+    /// Takes the faces of one family, if they add anything.
+    fn offer(&mut self, family: impl IntoIterator<Item = &'f Face>) {
+        let (before, family) = (self.missing.len(), Vec::from_iter(family));
+        for charmap in family.iter().map(|face| face.font().charmap()) {
+            self.missing.retain(|c| charmap.map(*c).is_none());
+        }
+        if self.faces.is_empty() || self.missing.len() < before {
+            self.faces.extend(family);
+        }
+    }
+
+    /// No file is unpacked once every character has a glyph.
+    fn offer_built_in(&mut self, name: &str, italic: bool) {
+        for subset in built_in::subsets(name, italic) {
+            if !self.is_done() {
+                self.offer(subset.faces());
+            }
+        }
+    }
 }
 
 fn names(families: &str) -> impl Iterator<Item = &str> {
     families.split(',').map(|name| name.trim().trim_matches(['"', '\''])).filter(|name| !name.is_empty())
 }
 
-fn built_in(name: &str) -> Option<&'static Family> {
-    let name = GENERIC.iter().find(|(generic, _)| *generic == name).map_or(name, |(_, family)| family);
-    FAMILIES.iter().find(|family| family.name.eq_ignore_ascii_case(name))
-}
-
 /// Whether a character is drawn, rather than steering how its neighbours are.
 fn needs_glyph(c: char) -> bool {
-    let steers = matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}');
-    !c.is_control() && !c.is_whitespace() && !steers
+    !c.is_control() && !c.is_whitespace() && !CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c)
+}
+
+/// A text in stretches, each with whether it is emoji. Fonts for text have some of those too, but as plain signs.
+pub(super) fn stretches(text: &str) -> Vec<(Range<usize>, bool)> {
+    let mut stretches: Vec<(Range<usize>, bool)> = Vec::new();
+    for (at, c) in text.char_indices() {
+        let (end, follows) = (at + c.len_utf8(), stretches.last().is_some_and(|last| last.1));
+        let is_emoji = match text[end..].chars().next() {
+            Some('\u{fe0e}') => false,
+            Some('\u{fe0f}' | '\u{20e3}') => true,
+            Some(next) if CodePointSetData::new::<EmojiModifier>().contains(next) => true,
+            _ if follows
+                && (matches!(c, '\u{200d}' | '\u{20e3}' | '\u{fe0f}' | '\u{e0020}'..='\u{e007f}')
+                    || text[..at].ends_with('\u{200d}')) =>
+            {
+                true
+            }
+            _ => CodePointSetData::new::<EmojiPresentation>().contains(c),
+        };
+        match stretches.last_mut() {
+            Some((range, kind)) if *kind == is_emoji => range.end = end,
+            _ => stretches.push((at..end, is_emoji)),
+        }
+    }
+    stretches
+}
+
+fn read(key: Option<String>, pin: &Pin) -> Result<Face, String> {
+    pin.font.as_ref().ok_or("it is another kind of file".into()).and_then(|bytes| Face::new(key, bytes))
 }
 
 impl Fonts {
     pub(crate) fn new(listed: &[FontFace], pins: &Pins, findings: &mut Vec<Diagnostic>) -> Self {
         let mut own = Vec::new();
         for (index, font) in listed.iter().enumerate() {
-            let Some(pin) = pins.get(&font.src) else { continue };
-            match pin
-                .font
-                .as_ref()
-                .ok_or("it is another kind of file".into())
-                .and_then(|bytes| Face::new(String::new(), bytes))
-            {
-                Ok(face) => own.push(Face {
-                    key: font.family.clone().or_else(|| face.own_name()).unwrap_or_default().to_lowercase(),
-                    weight: font.weight.map(|weight| weight.0),
-                    italic: font.style.map(|style| style == FontStyle::Italic),
-                    ..face
-                }),
-                Err(why) => findings.push(Diagnostic::error(
-                    "bad-media",
-                    format!("fonts[{index}].src"),
-                    format!("this is not a font that can be used: {why}"),
-                )),
+            match pins.get(&font.src).map(|pin| read(font.family.as_deref().map(fold), pin)) {
+                Some(Ok(face)) => {
+                    let (weight, italic) =
+                        (font.weight.map(|weight| weight.0), font.style.map(|style| style == FontStyle::Italic));
+                    own.push(Face { weight, italic, ..face });
+                }
+                Some(Err(why)) => {
+                    let message = format!("this is not a font that can be used: {why}");
+                    findings.push(Diagnostic::error("bad-media", format!("fonts[{index}].src"), message));
+                }
+                None => {}
             }
         }
-        Self { incomplete: own.len() < listed.len(), own, shaper: Mutex::default() }
+        Self { incomplete: own.len() < listed.len(), own, fetched: BTreeMap::new(), shaper: Mutex::default() }
+    }
+
+    pub(super) fn add(&mut self, file: FontFile, pin: Result<&Pin, String>) {
+        let face = pin.and_then(|pin| read(Some(format!("google/{}", file.family)), pin));
+        self.fetched.insert(
+            file,
+            face.map(|face| Face { weight: Some(file.weight()), italic: Some(file.is_italic()), ..face }),
+        );
     }
 
     fn own_family(&self, name: &str) -> impl Iterator<Item = &Face> {
-        self.own.iter().filter(move |face| face.key == name.to_lowercase())
+        let key = fold(name);
+        self.own.iter().filter(move |face| face.key == key)
     }
 
-    /// Checks that the first family of a list can be had, since that is the one that was wanted.
-    pub(crate) fn check(&self, families: &str) -> Result<(), String> {
-        let Some(name) = names(families).next() else { return Ok(()) };
-        if self.incomplete || built_in(name).is_some() || self.own_family(name).next().is_some() {
-            return Ok(());
-        }
-        let mut known: Vec<_> =
-            self.own.iter().map(|face| &*face.key).chain(FAMILIES.iter().map(|family| family.name)).collect();
-        known.dedup();
-        Err(format!(
-            "there is no font called `{name}`; list its file under `fonts`, or use one of {}",
-            known.join(", ")
-        ))
+    fn meaning(&self, name: &str) -> Option<Meaning> {
+        let built =
+            || built_in::subsets(name, false).next().map(|_| name).or_else(|| built_in::stand_in(&GENERIC, name));
+        (self.own_family(name).next().map(|_| Meaning::Own))
+            .or_else(|| built().map(|name| Meaning::BuiltIn(name.into())))
+            .or_else(|| built_in::stand_in(&LOOK_ALIKES, name).map(Meaning::LookAlike))
+            .or_else(|| google::find(name, 400.0, false).map(|_| Meaning::Google))
     }
 
-    /// The faces that a text needs, in order of preference, and the characters that none has.
-    pub(super) fn faces(&self, style: &Style<'_>, text: &str) -> (Vec<&Face>, BTreeSet<char>) {
-        let files = |family: &'static Family| {
-            let files = if style.italic && !family.italic.is_empty() { family.italic } else { family.upright };
-            files.iter().map(|file| vec![file.face()])
+    /// What there is to say if the first family of a list, which is the one that was wanted, is not the one that is used.
+    pub(super) fn check(&self, families: &str) -> Option<(Severity, &'static str, String)> {
+        let first = names(families).next().filter(|_| !self.incomplete)?;
+        let near = || {
+            let known = self.own.iter().map(|face| &*face.key).chain(FAMILIES.iter().map(|family| family.name));
+            let known: Vec<_> = known.chain(google::families().map(|name| name as &str)).collect();
+            expr::did_you_mean(&first.replace(' ', ""), known)
         };
-        let family = |name| {
-            let own: Vec<_> = self.own_family(name).collect();
-            let built_in = built_in(name).filter(|_| own.is_empty()).into_iter().flat_map(files);
-            Some(own).filter(|own| !own.is_empty()).into_iter().chain(built_in)
-        };
-        let others = self.own.iter().map(|face| &*face.key);
-        let mut candidates =
-            names(style.family).chain([FAMILIES[0].name]).chain(others).flat_map(family).chain(files(&FAMILIES[0]));
-        let mut missing: BTreeSet<_> = text.chars().filter(|c| needs_glyph(*c)).collect();
-        let mut faces = Vec::new();
-        // The iterator is lazy, so no file is unpacked once every character has a glyph.
-        while (faces.is_empty() || !missing.is_empty())
-            && let Some(family) = candidates.next()
-        {
-            let before = missing.len();
-            for charmap in family.iter().map(|face| face.font().charmap()) {
-                missing.retain(|c| charmap.map(*c).is_none());
-            }
-            if faces.is_empty() || missing.len() < before {
-                faces.extend(family);
+        let advice = "list its file under `fonts`";
+        match names(families).find_map(|name| Some((name, self.meaning(name)?))) {
+            Some((name, Meaning::LookAlike(other))) if name == first => Some((
+                Severity::Note,
+                "font-substituted",
+                format!("{other} stands in for `{first}`; to have the font itself, {advice}"),
+            )),
+            Some((name, _)) if name == first => None,
+            Some((name, _)) => Some((
+                Severity::Warning,
+                "font-substituted",
+                format!("there is no font called `{first}`, so {name} is used; {advice}{}", near()),
+            )),
+            None => {
+                let message = format!(
+                    "there is no font called `{first}`; {advice}, or use one of Google Fonts or a built-in one (`docs` has them){}",
+                    near()
+                );
+                Some((Severity::Error, "missing-font", message))
             }
         }
-        (faces, missing)
     }
 
-    pub(crate) fn missing(&self, style: &Style<'_>, text: &str) -> BTreeSet<char> {
-        if self.incomplete { BTreeSet::new() } else { self.faces(style, text).1 }
+    fn offer_google<'f>(&'f self, name: &str, style: &Style<'_>, choice: &mut Choice<'f>) {
+        let Some(file) = google::find(name, style.weight, style.italic).filter(|_| !choice.is_done()) else { return };
+        match self.fetched.get(&file) {
+            None if choice.failed.is_none() => _ = choice.wanted.get_or_insert(file),
+            Some(Err(why)) => _ = choice.failed.get_or_insert((file, why)),
+            _ => {}
+        }
+        // With its other weights, between which an animated one moves.
+        let family = self.fetched.iter().filter(|(other, _)| other.family == file.family);
+        choice.offer(family.filter_map(|(_, face)| face.as_ref().ok()));
+    }
+
+    /// The fonts for a stretch of a text.
+    pub(super) fn choose(&self, style: &Style<'_>, stretch: &str, is_emoji: bool, text: &str) -> Choice<'_> {
+        let mut choice = Choice { missing: stretch.chars().filter(|c| needs_glyph(*c)).collect(), ..Choice::default() };
+        if is_emoji {
+            choice.offer(self.own.iter().filter(|face| is_colored(&face.font())));
+            choice.offer_built_in(EMOJI, false);
+        }
+        for name in names(style.family) {
+            match self.meaning(name) {
+                Some(Meaning::Own) => choice.offer(self.own_family(name)),
+                Some(Meaning::BuiltIn(name)) => choice.offer_built_in(&name, style.italic),
+                Some(Meaning::LookAlike(name)) => choice.offer_built_in(name, style.italic),
+                Some(Meaning::Google) => self.offer_google(name, style, &mut choice),
+                None => {}
+            }
+        }
+        choice.offer_built_in(FALLBACKS[0], style.italic);
+        self.own.iter().for_each(|face| choice.offer(self.own_family(&face.key)));
+        FALLBACKS[1..].iter().for_each(|name| choice.offer_built_in(name, style.italic));
+        let mut tried = BTreeSet::new();
+        for character in choice.missing.clone() {
+            for name in google::noto(character, text) {
+                if choice.missing.contains(&character) && tried.insert(name.clone()) {
+                    self.offer_google(&name, style, &mut choice);
+                }
+            }
+        }
+        choice
     }
 }

@@ -6,7 +6,7 @@ use document::{
 };
 
 use super::{Fault, Query, Result, Solver, inward, is_present, outward, transition};
-use crate::clip::Clip;
+use crate::{clip::Clip, playback};
 
 /// How long a child of a sequence lasts when nothing says, in seconds.
 const SCENE: f64 = 3.0;
@@ -31,6 +31,14 @@ pub(super) struct Extent {
 impl Extent {
     const OPEN: Self = Self { picture: None, sound: None, open: true, elastic: false, rigid: false };
 
+    fn lasting(length: Option<Time>, heard: bool) -> Self {
+        if heard {
+            Self { sound: length, ..Self::default() }
+        } else {
+            Self { picture: length, rigid: true, ..Self::default() }
+        }
+    }
+
     fn length(self) -> Option<Time> {
         self.picture.or(self.sound)
     }
@@ -47,7 +55,7 @@ impl<'a> Solver<'a> {
     }
 
     pub(super) fn sequence_of(&self, index: usize) -> Option<usize> {
-        self.nodes[index].container.filter(|container| matches!(self.nodes[*container].content, Content::Sequence(_)))
+        self.nodes[index].container.filter(|container| matches!(self.nodes[*container].content, Content::Sequence))
     }
 
     fn is_timed(&self, index: usize) -> bool {
@@ -57,7 +65,7 @@ impl<'a> Solver<'a> {
     /// How long a child of a sequence shares with the one before.
     pub(super) fn overlap(&self, index: usize) -> Time {
         let (node, sequence) = (&self.nodes[index], &self.nodes[self.sequence_of(index).unwrap_or_default()]);
-        let loops = matches!(&sequence.content, Content::Sequence(looping) if looping.r#loop);
+        let loops = sequence.playback.r#loop;
         let follows = is_present(node) && (loops || self.previous[index].is_some());
         transition(sequence, node).filter(|_| follows).map_or(Time::ZERO, Transition::overlap)
     }
@@ -129,7 +137,12 @@ impl<'a> Solver<'a> {
         match extent.picture.max(extent.sound) {
             Some(length) if !fills => Ok(length),
             _ if self.nodes[container].playback.remap.is_some() => Ok(Time::from_seconds(limits::SECONDS)),
-            _ => Ok((inward(&self.nodes[container], self.length(container)?) - self.start(index)?).max(Time::ZERO)),
+            _ => {
+                let end = self
+                    .cycle(container)?
+                    .map_or_else(|| Ok(inward(&self.nodes[container], self.length(container)?)), Ok)?;
+                Ok((end - self.start(index)?).max(Time::ZERO))
+            }
         }
     }
 
@@ -195,22 +208,15 @@ impl<'a> Solver<'a> {
             return Ok(known);
         }
         let node = &self.nodes[index];
-        let lasting = |length, heard: bool| {
-            if heard {
-                Extent { sound: length, ..Extent::default() }
-            } else {
-                Extent { picture: length, rigid: true, ..Extent::default() }
-            }
-        };
         let extent = match &node.content {
             _ if node.playback.remap.is_some() => Extent::OPEN,
-            Content::Media(_) => match Clip::of(node, crate::pin(self.pins, node)) {
-                Some(clip) if !clip.repeats => lasting(Some(clip.length(node)), node.kind == ElementType::Audio),
-                _ => Extent::OPEN,
+            Content::Media(_) => match Clip::of(node, crate::pin(self.pins, node)).and_then(|clip| clip.length(node)) {
+                Some(length) => Extent::lasting(Some(length), node.kind == ElementType::Audio),
+                None => Extent::OPEN,
             },
             Content::Captions(captions) => Extent {
                 open: true,
-                ..lasting(
+                ..Extent::lasting(
                     captions
                         .speech
                         .words
@@ -221,7 +227,7 @@ impl<'a> Solver<'a> {
                     true,
                 )
             },
-            Content::Sequence(looping) => self.guarded(Query::Extent(index), |solver| {
+            Content::Sequence => self.guarded(Query::Extent(index), |solver| {
                 let mut end = Time::ZERO;
                 for child in solver.present(index) {
                     end = match solver.nodes[child].timing.end {
@@ -231,45 +237,67 @@ impl<'a> Solver<'a> {
                 }
                 let elastic = solver.has_flexible(index)?;
                 Ok(Extent {
-                    open: looping.r#loop,
+                    open: node.playback.r#loop,
                     elastic,
                     rigid: !elastic,
-                    ..lasting(Some(outward(node, end)), false)
+                    ..Extent::lasting(Some(outward(node, end)), false)
                 })
             })?,
-            Content::Group | Content::Stack(_) => self.guarded(Query::Extent(index), |solver| {
-                let mut all = Extent {
-                    open: node.surface.background.is_some() || node.stroke.stroke.is_some(),
-                    ..Extent::default()
-                };
-                for child in solver.present(index) {
-                    let own = |solver: &mut Self| {
-                        let heard = matches!(solver.nodes[child].kind, ElementType::Audio | ElementType::Captions);
-                        let extent = if solver.is_timed(child) {
-                            lasting(Some(solver.length(child)?), heard)
-                        } else {
-                            solver.extent(child)?
-                        };
-                        let start = solver.start(child)?;
-                        Ok(extent.map(|length| outward(node, start + length)))
-                    };
-                    let own = match own(solver) {
-                        // A child that is timed by this very length has no say in it.
-                        Err(Fault::Cycle(_)) => Extent::OPEN,
-                        other => other?,
-                    };
-                    all = Extent {
-                        picture: all.picture.max(own.picture),
-                        sound: all.sound.max(own.sound),
-                        open: all.open || own.open,
-                        elastic: all.elastic || own.elastic,
-                        rigid: all.rigid || own.rigid,
-                    };
-                }
-                Ok(all)
-            })?,
+            Content::Group | Content::Stack(_) => {
+                let all = self.together(index)?;
+                let backed = node.surface.background.is_some() || node.stroke.stroke.is_some();
+                Extent { open: all.open || backed || node.playback.r#loop, ..all.map(|length| outward(node, length)) }
+            }
             _ => Extent::OPEN,
         };
+        // What freezes before its end goes on for as long as it is let.
+        let extent = if extent.length() >= Some(Time::from_seconds(limits::SECONDS))
+            && playback::reaches(node, Time::from_seconds(limits::SECONDS)).is_none()
+        {
+            Extent::OPEN
+        } else {
+            extent
+        };
         Ok(*self.extents[index].insert(extent.map(|length| length.max(Time::ZERO))))
+    }
+
+    /// The extent of children that play side by side, in their own clock.
+    fn together(&mut self, container: usize) -> Result<Extent> {
+        let own = |solver: &mut Self, child: usize| {
+            let heard = matches!(solver.nodes[child].kind, ElementType::Audio | ElementType::Captions);
+            let extent = if solver.is_timed(child) {
+                Extent::lasting(Some(solver.length(child)?), heard)
+            } else {
+                solver.extent(child)?
+            };
+            let start = solver.start(child)?;
+            Ok(extent.map(|length| start + length))
+        };
+        self.guarded(Query::Extent(container), |solver| {
+            solver.present(container).try_fold(Extent::default(), |all, child| {
+                let own = match own(solver, child) {
+                    // A child that is timed by this very length has no say in it.
+                    Err(Fault::Cycle(_)) => Extent::OPEN,
+                    other => other?,
+                };
+                Ok(Extent {
+                    picture: all.picture.max(own.picture),
+                    sound: all.sound.max(own.sound),
+                    open: all.open || own.open,
+                    elastic: all.elastic || own.elastic,
+                    rigid: all.rigid || own.rigid,
+                })
+            })
+        })
+    }
+
+    /// The length of one round of a container that loops.
+    pub(super) fn cycle(&mut self, index: usize) -> Result<Option<Time>> {
+        let node = &self.nodes[index];
+        Ok(match (&node.content, self.present(index).next_back().filter(|_| node.playback.r#loop)) {
+            (_, None) => None,
+            (Content::Sequence, Some(last)) => Some(self.start(last)? + self.length(last)?),
+            _ => self.together(index)?.length(),
+        })
     }
 }

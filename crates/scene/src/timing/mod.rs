@@ -11,11 +11,12 @@ use std::collections::HashMap;
 use document::{
     Composition, Diagnostic, Severity, Time,
     edit::Operation,
+    limits,
     model::{Content, Node, Transition},
     value::Clock,
 };
 
-use crate::Pins;
+use crate::{Pins, playback};
 
 /// The longest chain of times that each wait for the next.
 const MAX_CHAIN: usize = 400;
@@ -30,7 +31,7 @@ pub struct Span {
     /// When it can be seen or heard in the whole video, first to last. Nothing if it never can.
     pub showing: Option<[Time; 2]>,
     pub(crate) moments: Vec<Time>,
-    /// For a sequence that loops, the length of one round.
+    /// For a container that loops, the length of one round.
     pub(crate) cycle: Option<Time>,
 }
 
@@ -113,18 +114,20 @@ pub(crate) fn is_present(node: &Node) -> bool {
 
 /// How a child of a sequence comes in. A sequence's own `transition` is for its children.
 pub(crate) fn transition<'n>(sequence: &'n Node, child: &'n Node) -> Option<&'n Transition> {
-    let own = child.timing.transition.as_ref().filter(|_| !matches!(child.content, Content::Sequence(_)));
+    let own = child.timing.transition.as_ref().filter(|_| !matches!(child.content, Content::Sequence));
     own.or(sequence.timing.transition.as_ref())
 }
 
 /// From the clock of a container's content to its own.
 fn outward(container: &Node, time: Time) -> Time {
-    (time - container.playback.trim_start) * container.playback.speed.recip()
+    playback::reaches(container, time - container.playback.trim_start)
+        .unwrap_or(Time::from_seconds(if time > container.playback.trim_start { limits::SECONDS } else { 0.0 }))
 }
 
 /// From a container's own clock to that of its content.
 fn inward(container: &Node, time: Time) -> Time {
-    container.playback.trim_start + time * container.playback.speed
+    // Content that is frozen still has its one moment.
+    container.playback.trim_start + playback::played(container, time).max(time.min(Time::TICK))
 }
 
 impl Solver<'_> {
@@ -192,6 +195,7 @@ impl Solver<'_> {
                 && node.timing.end.is_none()
                 && holder.playback.remap.is_none()
                 && outer.cycle.is_none()
+                && !holder.ending.ring_out
             {
                 length = length.min(inward(holder, outer.length) - start).max(Time::ZERO);
             }
@@ -199,15 +203,15 @@ impl Solver<'_> {
             let global =
                 |time| ancestors.clone().fold(time, |time, index| spans[index].start + outward(&nodes[index], time));
             let [from, to] = outer.showing.unwrap_or_default();
-            let remapped = ancestors.clone().any(|index| nodes[index].playback.remap.is_some());
+            let remapped = ancestors.clone().any(|index| {
+                playback::is_remapped(&nodes[index]) || nodes[index].playback.speed.constant() == Some(&0.0)
+            });
             showing = if remapped { [from, to] } else { [global(start).max(from), global(start + length).min(to)] };
         }
-        let cycle = match (&node.content, node.children.iter().rfind(|child| is_present(&nodes[**child]))) {
-            (Content::Sequence(looping), Some(last)) if looping.r#loop => {
-                Some(self.start(*last)? + self.length(*last)?)
-            }
-            _ => None,
-        };
+        let cycle = self.cycle(index)?;
+        if node.playback.r#loop && node.kind.is_container() && cycle.is_none() && !node.children.is_empty() {
+            return self.fault(index, "loop", "nothing in it has a length to repeat; give a child a `duration`".into());
+        }
         let moments = node.moments.references.iter().map(|reference| self.own_time(index, reference, length));
         let showing = Some(showing).filter(|[from, to]| from < to);
         Ok(Span { start, length, showing, moments: moments.collect::<Result<_>>()?, cycle })
@@ -223,13 +227,13 @@ impl Solver<'_> {
             let message = "a child of a sequence follows the one before, and takes no `time`".into();
             findings.push(Diagnostic { fix: unset("time"), ..error("time", message) });
         }
-        if !in_sequence && node.timing.transition.is_some() && !matches!(node.content, Content::Sequence(_)) {
+        if !in_sequence && node.timing.transition.is_some() && !matches!(node.content, Content::Sequence) {
             findings.push(error(
                 "transition",
                 "`transition` is for a sequence and its children; use `enter` and `exit` here".into(),
             ));
         }
-        if matches!(node.content, Content::Sequence(_)) {
+        if matches!(node.content, Content::Sequence) {
             let children: Vec<_> = self.present(index).collect();
             for (place, child) in children.iter().enumerate() {
                 let overlaps = self.overlap(*child) + self.overlap(children[(place + 1) % children.len()]);

@@ -115,11 +115,12 @@ pub(super) fn tool(name: &str) -> Option<String> {
     ))
 }
 
-fn preset_lists() -> [(&'static str, &'static [Preset]); 3] {
+fn preset_lists() -> [(&'static str, &'static [Preset]); 4] {
     [
         ("`enter` and `exit`", &catalogue().enter),
         ("`during`", &catalogue().during),
         ("`transition`", &catalogue().transition),
+        ("the `style` of captions", &catalogue().captions),
     ]
 }
 
@@ -144,8 +145,10 @@ fn family(family: &scene::Family) -> String {
 
 fn fonts() -> String {
     format!(
-        "## Fonts\n\nThese families are built in, with Latin letters and their accents.\n\n{}",
-        scene::FAMILIES.iter().map(family).collect::<String>()
+        "## Fonts\n\nThese families are built in, with Latin letters and their accents. So are Arabic, Hebrew and emoji.\n\n{}\n\
+         ### Look-alikes\n\nEach of these stands in for fonts that come with operating systems, with a note.\n\n{}",
+        scene::FAMILIES.iter().map(family).collect::<String>(),
+        scene::LOOK_ALIKES.map(|(family, others)| format!("- {family}: {}\n", others.join(", "))).concat()
     )
 }
 

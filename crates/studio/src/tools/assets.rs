@@ -1,7 +1,7 @@
 //! Renders that have been asked for: waiting for them, and deleting them.
 
 use std::{
-    path::Path,
+    path::{Path, PathBuf},
     time::{Duration, Instant},
 };
 
@@ -12,7 +12,7 @@ use serde_json::json;
 use store::{Asset, Status};
 
 use super::{Call, Caller, Effect, Reply, merged, timestamp};
-use crate::{Error, Kind, Result, Studio, format_of};
+use crate::{Error, Kind, Result, Studio, files, format_of};
 
 /// Hosts give up on a call after about a minute.
 const USUAL_WAIT: f64 = 45.0;
@@ -76,13 +76,13 @@ impl Call for Delete {
         store.delete_asset(&self.id)?;
         // Read again, since a worker may have finished it in between.
         let asset = studio.asset(&self.id)?;
-        let path = Path::new(&asset.path);
+        let paths = paths(&asset);
         let is_ours = status != Status::Deleted
-            && media::content_id(path).is_ok_and(|content| Some(content.to_string()) == asset.content);
-        if is_ours {
+            && files::content(&paths).is_ok_and(|content| Some(content.to_string()) == asset.content);
+        for path in paths.iter().filter(|_| is_ours) {
             std::fs::remove_file(path).map_err(|error| Error::from(error).about(path))?;
         }
-        let note = (status == Status::Done && !is_ours && path.exists())
+        let note = (status == Status::Done && !is_ours && paths[0].exists())
             .then_some("the file at its path is another now, and was left alone");
         Ok(json!({ "id": self.id, "deleted": true, "cancelled": status.is_open().then_some(true), "note": note })
             .into())
@@ -123,8 +123,13 @@ impl Studio {
     }
 }
 
+fn paths(asset: &Asset) -> Vec<PathBuf> {
+    let frames = serde_json::from_str::<Json>(&asset.about).ok().and_then(|about| about["frames"].as_u64());
+    files::members(Path::new(&asset.path), frames.map(|frames| frames as u32))
+}
+
 pub(super) fn describe(assets: &[Asset]) -> Result<Reply> {
-    let is_there = |asset: &Asset| asset.status == Status::Done && Path::new(&asset.path).is_file();
+    let is_there = |asset: &Asset| asset.status == Status::Done && paths(asset)[0].is_file();
     let entry = |asset: &Asset| {
         let state = json!({
             "id": asset.id,
@@ -142,7 +147,7 @@ pub(super) fn describe(assets: &[Asset]) -> Result<Reply> {
         .iter()
         .any(|asset| asset.status.is_open())
         .then_some("it goes on; call `get_assets` with these ids to wait for it");
-    let files = assets.iter().filter(|asset| is_there(asset));
+    let files = assets.iter().filter(|asset| is_there(asset) && !files::is_sequence(Path::new(&asset.path)));
     let files = files
         .filter_map(|asset| Some((asset.path.clone(), format_of(Path::new(&asset.path)).ok()?.media_type())))
         .collect();

@@ -13,7 +13,7 @@ use super::{
     subject::{Subject, Variation, folder, summary},
     timestamp,
 };
-use crate::{Draft, Error, Kind, Result, Studio, outline, output::moment, settings::absolute};
+use crate::{Error, Kind, Result, Studio, outline, output::moment, settings::absolute};
 
 /// A source longer than this many bytes would crowd a model's context, and comes only when it is asked for.
 const LONG: usize = 40_000;
@@ -50,11 +50,8 @@ impl Call for Create {
         }
         let base = folder(self.base.as_deref());
         let mut draft = match (self.source, self.file) {
-            (None, Some(file)) => Draft::open(&absolute(Path::new(&file), &base))?,
-            (source, None) => Draft::new(
-                formats::from_json(source.map_or_else(|| json!({ "elements": [] }), Json::from))?,
-                base.clone(),
-            ),
+            (None, Some(file)) => studio.open(&absolute(Path::new(&file), &base))?,
+            (source, None) => studio.draft(source.map_or_else(|| json!({ "elements": [] }), Json::from), &base)?,
             _ => return Err(Error::arguments("give `source` or `file`, not both")),
         };
         draft.base = self.base.map(|_| base).or(draft.base);

@@ -11,7 +11,7 @@ use serde_json::json;
 use store::Item;
 
 use super::{Call, Caller, Effect, Reply, look::jpegs, merged, subject::folder};
-use crate::{Draft, Error, Filmstrip, Kind, Result, Studio, focus::focus, output::numbered, settings::absolute};
+use crate::{Draft, Error, Filmstrip, Kind, Result, Studio, files::numbered, focus::focus, settings::absolute};
 
 const MOST: usize = 60;
 /// The longer side of the picture in which a subject is looked for, and the most that a sheet shows.
@@ -80,7 +80,7 @@ impl Studio {
     fn glance(&self, src: &str, base: &Path, grid: Grid) -> Result<(Item, Cell)> {
         let source =
             json!({ "variables": { "src": "" }, "elements": [{ "type": "image", "src": "{{src}}", "fit": "fill" }] });
-        let mut draft = Draft::new(formats::from_json(source)?, base.into());
+        let mut draft = Draft::new(Document::new(source)?, base.into());
         let found = self.find(src, &draft).map_err(|fault| Error::new(Kind::Media, fault.message))?;
         let (probe, mut cell) = (&found.pin.probe, Cell::default());
         let content = self.keep(&found.path, found.pin.content)?;
@@ -123,6 +123,7 @@ impl Studio {
             "height": size.map(|size| size.1),
             "duration": length.map(Time::rounded),
             "sound": length.map(|_| has_sound),
+            "loudness": self.renderer.loudness(&found.path, found.pin.content, probe)?.map(|lufs| (lufs * 10.0).round() / 10.0),
             "transparent": probe.visual().is_some_and(|visual| !visual.opaque).then_some(true),
             "focus": cell.mark.map(|shares| shares.map(|share| format!("{:.0}%", share * 100.0))),
         });

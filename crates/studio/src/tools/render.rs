@@ -15,8 +15,9 @@ use super::{
     subject::{Subject, Variation},
 };
 use crate::{
-    Draft, Error, Format, Kind, Output, Result, Studio,
-    output::{beside, format_of, numbered},
+    Compiled, Draft, Error, Format, Kind, Output, Result, Studio,
+    files::{beside, is_sequence, members, numbered},
+    format_of,
     settings::absolute,
     worker::Job,
 };
@@ -33,13 +34,15 @@ pub(super) struct Render {
     /// Default: that of `output`, or mp4. webm, mov, webp and png keep transparency.
     #[schemars(extend("enum" = Format::names()))]
     format: Option<String>,
-    /// A file, or a folder for it, from the document's base folder. Default: Reelwright in the user's videos folder.
+    /// A file, a folder for it, or frame-%04d.png for every frame, from the document's base folder. Default: Reelwright in the user's videos folder.
     output: Option<String>,
     /// Replaces a file that is at `output` already. Set it only if the user wants that.
     #[serde(default)]
     overwrite: bool,
     /// For a still, its time in seconds.
     time: Option<f64>,
+    /// For a video, the time of a JPEG to write beside it.
+    poster: Option<f64>,
     /// Scales the result to this width. The layout stays.
     width: Option<u32>,
     /// Or scales it by this factor.
@@ -77,86 +80,79 @@ impl Call for Render {
         if self.variants.len() > MOST_VARIANTS {
             return Err(Error::arguments(format!("one call takes at most {MOST_VARIANTS} variants")));
         }
-        let ((draft, revision), store) = (self.subject.open(studio)?, studio.store()?);
+        let ((draft, revision), store) = (std::mem::take(&mut self.subject).open(studio)?, studio.store()?);
         let several = self.variants.len() > 1;
         self.variants.resize_with(self.variants.len().max(1), Variant::default);
         let stem = revision.as_ref().map(|revision| revision.document_id.as_str()).filter(|id| !id.starts_with("doc_"));
-        let stem = stem.or(draft.document.json()["name"].as_str()).unwrap_or("render");
+        let stem = file_name(stem.or(draft.document.json()["name"].as_str()).unwrap_or("render"));
         let mut places = Places {
             overwrite: self.overwrite,
             taken: store.open_assets()?.into_iter().map(|asset| asset.path.into()).collect(),
         };
+
         let (mut jobs, mut findings) = (Vec::new(), Vec::new());
-        for (index, variant) in self.variants.into_iter().enumerate() {
+        for (index, variant) in self.variants.iter().enumerate() {
             let mut prepare = || {
-                let asked = variant.output.as_ref().or(self.output.as_ref());
-                let place = asked.map(|path| {
-                    (absolute(Path::new(path), draft.base.as_deref().unwrap_or(Path::new("."))), path.ends_with('/'))
-                });
-                let (folder, file) = match place {
-                    Some((path, slashed)) if !slashed && !path.is_dir() && path.extension().is_some() => {
-                        (PathBuf::new(), Some(path))
-                    }
-                    other => (other.map_or_else(|| studio.settings.output_folder(), |(folder, _)| folder), None),
-                };
-                let format =
-                    match (self.format.as_deref().and_then(Format::named), file.as_deref().map(format_of).transpose()?)
-                    {
-                        (Some(named), Some(implied)) if named != implied => {
-                            return Err(Error::arguments("`format` and the extension of `output` differ"));
-                        }
-                        (named, implied) => {
-                            named.or(implied).unwrap_or(if self.time.is_some() { Format::Png } else { Format::Mp4 })
-                        }
-                    };
-                let usual = Quality::default();
-                let quality =
-                    Quality { crf: self.crf.unwrap_or(usual.crf), preset: self.preset.clone().unwrap_or(usual.preset) };
-                let (output, inputs) = (
-                    Output {
-                        format,
-                        time: self.time,
-                        width: self.width,
-                        scale: self.scale,
-                        max_size: self.max_size,
-                        quality,
-                    },
-                    variant.variation.clone().over(&self.variation).inputs()?,
-                );
+                let inputs = variant.variation.clone().over(&self.variation).inputs()?;
                 let compiled = studio.compile(&draft, &inputs);
+                let (folder, file) = self.destination(variant, &draft, studio);
+                let output = self.output(file.as_deref(), &compiled)?;
                 let plan = output.plan(&compiled)?;
                 let path = match &file {
-                    Some(file) if several && variant.output.is_none() => places.claim(&suffixed(file, index + 1))?,
-                    Some(file) => places.claim(file)?,
+                    Some(file) if several && variant.output.is_none() => {
+                        places.claim(&suffixed(file, index + 1), plan.frames)?
+                    }
+                    Some(file) => places.claim(file, plan.frames)?,
                     None => {
-                        let size =
-                            if format.is_seen() { format!("-{}x{}", plan.width, plan.height) } else { String::new() };
-                        places.choose(&folder.join(format!("{}{size}.{}", file_name(stem), format.extension())))?
+                        let size = if plan.format.is_seen() {
+                            format!("-{}x{}", plan.width, plan.height)
+                        } else {
+                            String::new()
+                        };
+                        places.choose(&folder.join(format!("{stem}{size}.{}", plan.format.extension())))?
                     }
                 };
-                compiled.spare(&path)?;
-                let pinned = Draft { base: None, pinned: studio.pin(&compiled)?, ..draft.clone() };
-                let job = Job { draft: pinned, inputs, output, overwrite: self.overwrite && file.is_some() };
-                let asset = Asset {
-                    id: store::new_id("asset"),
-                    document_id: revision.as_ref().map(|revision| revision.document_id.clone()),
-                    revision: revision.as_ref().map(|revision| revision.number),
-                    about: serde_json::to_string(&plan)?,
-                    path: path.to_string_lossy().into(),
-                    status: Status::Queued,
-                    progress: 0.0,
-                    attempts: 0,
-                    content: None,
-                    error: None,
-                    created_at: store::now(),
+                let overwrite = self.overwrite && file.is_some();
+                let poster = match output.poster(&compiled, self.poster, &path)? {
+                    Some((poster, path)) => {
+                        Some((poster, if overwrite { places.claim(&path, None)? } else { places.choose(&path)? }))
+                    }
+                    None => None,
                 };
+                let pinned = Draft { base: None, pinned: studio.pin(&compiled)?, ..draft.clone() };
+                for (output, path) in [(output, path)].into_iter().chain(poster) {
+                    let plan = output.plan(&compiled)?;
+                    members(&path, plan.frames).iter().try_for_each(|path| compiled.spare(path))?;
+                    let asset = Asset {
+                        id: store::new_id("asset"),
+                        document_id: revision.as_ref().map(|revision| revision.document_id.clone()),
+                        revision: revision.as_ref().map(|revision| revision.number),
+                        about: serde_json::to_string(&plan)?,
+                        path: path.to_string_lossy().into(),
+                        status: Status::Queued,
+                        progress: 0.0,
+                        attempts: 0,
+                        content: None,
+                        error: None,
+                        created_at: store::now(),
+                    };
+                    jobs.push((
+                        asset,
+                        serde_json::to_string(&Job {
+                            draft: pinned.clone(),
+                            inputs: inputs.clone(),
+                            output,
+                            overwrite,
+                        })?,
+                    ));
+                }
                 let new: Vec<_> = compiled.findings.into_iter().filter(|finding| !findings.contains(finding)).collect();
                 findings.extend(new);
-                Ok((asset, serde_json::to_string(&job)?))
+                Ok(())
             };
-            jobs.push(prepare().map_err(|error| {
+            prepare().map_err(|error| {
                 if several { Error { hint: format!("variants[{index}]: {error}"), ..error } } else { error }
-            })?);
+            })?;
         }
         store.submit(&jobs)?;
         let ids: Vec<_> = jobs.into_iter().map(|(asset, _)| asset.id).collect();
@@ -165,6 +161,50 @@ impl Call for Render {
             Reply { failed: assets.iter().any(|asset| asset.status == Status::Failed), ..assets::describe(&assets)? };
         reply.json.extend((!findings.is_empty()).then(|| ("findings".into(), serde_json::json!(findings))));
         Ok(reply)
+    }
+}
+
+impl Render {
+    /// The file that a variant asks for, or else the folder for one.
+    fn destination(&self, variant: &Variant, draft: &Draft, studio: &Studio) -> (PathBuf, Option<PathBuf>) {
+        let Some(asked) = variant.output.as_ref().or(self.output.as_ref()) else {
+            return (studio.settings.output_folder(), None);
+        };
+        match absolute(Path::new(asked), draft.base.as_deref().unwrap_or(Path::new("."))) {
+            path if !asked.ends_with('/') && !path.is_dir() && path.extension().is_some() => {
+                (PathBuf::new(), Some(path))
+            }
+            folder => (folder, None),
+        }
+    }
+
+    fn output(&self, file: Option<&Path>, compiled: &Compiled) -> Result<Output> {
+        let format = match (self.format.as_deref().and_then(Format::named), file.map(format_of).transpose()?) {
+            (Some(named), Some(implied)) if named != implied => {
+                return Err(Error::arguments("`format` and the extension of `output` differ"));
+            }
+            (named, implied) => named.or(implied),
+        };
+        let own = compiled
+            .scene()
+            .composition()
+            .output
+            .format
+            .as_deref()
+            .map(|name| format_of(&Path::new("output").with_extension(name)));
+        let own = own.filter(|_| format.is_none()).transpose()?.filter(|own| self.time.is_none() || own.can_be_still());
+        let Self { time, width, scale, max_size, crf, .. } = *self;
+        let format = format.or(own).unwrap_or(if time.is_some() { Format::Png } else { Format::Mp4 });
+        Ok(Output {
+            format,
+            time,
+            width,
+            scale,
+            max_size,
+            crf,
+            preset: self.preset.clone(),
+            is_sequence: file.is_some_and(is_sequence),
+        })
     }
 }
 
@@ -177,8 +217,8 @@ struct Places {
 
 impl Places {
     /// A path that the caller asked for.
-    fn claim(&mut self, path: &Path) -> Result<PathBuf> {
-        if path.symlink_metadata().is_ok() && !self.overwrite {
+    fn claim(&mut self, path: &Path, frames: Option<u32>) -> Result<PathBuf> {
+        if !self.overwrite && members(path, frames).iter().any(|path| path.symlink_metadata().is_ok()) {
             return Err(Error::new(
                 Kind::Exists,
                 "there is a file here already; choose another `output`, or set `overwrite`",
@@ -198,6 +238,7 @@ impl Places {
             &numbered(path)
                 .find(|path| path.symlink_metadata().is_err() && !self.taken.contains(path))
                 .unwrap_or_default(),
+            None,
         )
     }
 }

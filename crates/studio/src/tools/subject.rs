@@ -10,7 +10,7 @@ use store::Revision;
 
 use crate::{Compiled, Draft, Error, Kind, Result, Studio, parse_size, settings::absolute};
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Deserialize, JsonSchema)]
 pub(super) struct Subject {
     /// A stored document.
     document_id: Option<String>,
@@ -68,9 +68,7 @@ impl Subject {
                 Err(Error::arguments("a stored document has its own `base`; change it with `edit_document`"))
             }
             (Some(id), None) => studio.load(&id, self.revision).map(|(draft, revision)| (draft, Some(revision))),
-            (None, Some(source)) => {
-                Ok((Draft::new(formats::from_json(source.into())?, folder(self.base.as_deref())), None))
-            }
+            (None, Some(source)) => Ok((studio.draft(source.into(), &folder(self.base.as_deref()))?, None)),
             _ => Err(Error::arguments("give one of `document_id` and `source`")),
         }
     }
