@@ -194,13 +194,14 @@ impl<'a> Decoders<'a> {
             Gamut::Hdr => (TONE_MAP.into(), "bt709"),
         };
         let (convert, pixels) = match visual.subsampled {
-            true => ("out_range=tv".into(), "yuv420p"),
+            true if tone.is_empty() => ("out_range=tv".into(), "yuv420p"),
+            true => ("out_range=tv:in_color_matrix=bt709:out_color_matrix=bt709".into(), "yuv420p"),
             false => (format!("in_color_matrix={matrix}:flags=bicubic+accurate_rnd+full_chroma_int"), "rgba"),
         };
         let (width, height, fields) = (visual.width, visual.height, if visual.interlaced { "yadif," } else { "" });
         // Frames are numbered afresh, so that none is dropped or doubled whatever their times.
         let filters = [
-            format!("{fields}trim={skip},settb=1/25,setpts=N{tone}"),
+            format!("{fields}trim={skip},settb=1/25,setpts=N,fps=25{tone}"),
             format!("scale={width}:{height}:{convert},format={pixels}"),
             format!("crop={wide}:{tall}:{left}:{top}:exact=1"),
         ]

@@ -34,6 +34,12 @@ impl Ffmpeg {
         if head.is_empty() {
             return unreadable("the file is empty");
         }
+        // ffprobe takes a WAV to be as long as what is there. One that was written to a pipe claims 2 GiB or more.
+        let claimed =
+            head.strip_prefix(b"RIFF").and_then(|rest| rest.first_chunk()).map_or(0, |size| u32::from_le_bytes(*size));
+        if claimed < 0x7f00_0000 && u64::from(claimed) > path.metadata()?.len() + 1024 {
+            return cut_short();
+        }
         if FONTS.iter().any(|magic| head.starts_with(magic)) && !head[4..].starts_with(b"ftyp") {
             return Ok(Probe::Font);
         }

@@ -223,7 +223,15 @@ impl Pose {
                 [at.x + step.x * f64::from(number), at.y + step.y * f64::from(number), 1.0]
             })
         };
-        ops.extend((1..=count.ceil() as u32).flat_map(copy).collect::<Vec<_>>());
+        if count > 0.0 {
+            // Added up, their soft edges leave no seam.
+            let added = (1..=count.ceil() as u32)
+                .flat_map(|number| Op::apply(copy(number), Effect::Composite { opacity: 1.0, blend: Blend::Plus }));
+            ops = Op::apply(
+                ops.iter().cloned().chain(added).collect(),
+                Effect::Composite { opacity: 1.0, blend: Blend::NORMAL },
+            );
+        }
         if self.blur != Vec2::ZERO {
             ops = Op::apply(ops, Effect::Blur { sigma: self.blur * rest.determinant().abs().sqrt() });
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use kurbo::{
-    BezPath, CubicBez, Insets, ParamCurve, ParamCurveArclen, ParamCurveExtrema, PathEl, RoundedRectRadii, Vec2,
+    BezPath, CubicBez, Insets, ParamCurve, ParamCurveArclen, ParamCurveExtrema, PathEl, PathSeg, RoundedRectRadii, Vec2,
 };
 use peniko::{Color, color::HueDirection};
 
@@ -117,7 +117,12 @@ type Line = (Vec<CubicBez>, bool);
 
 fn lines(path: &BezPath) -> Vec<Line> {
     let lines = path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)));
-    let curves = |line: &[PathEl]| kurbo::segments(line.iter().copied()).map(|segment| segment.to_cubic()).collect();
+    // With evenly spaced handles, the pieces of straight sides stay straight as they morph.
+    let cubic = |segment: PathSeg| match segment {
+        PathSeg::Line(side) => CubicBez::new(side.p0, side.eval(1.0 / 3.0), side.eval(2.0 / 3.0), side.p1),
+        _ => segment.to_cubic(),
+    };
+    let curves = |line: &[PathEl]| kurbo::segments(line.iter().copied()).map(cubic).collect();
     lines
         .map(|line| (curves(line), line.last() == Some(&PathEl::ClosePath)))
         .filter(|line: &Line| !line.0.is_empty())

@@ -136,7 +136,7 @@ fn an_input_is_never_the_output() {
 fn a_converted_document_draws_the_same_from_another_folder() {
     let desk = Desk::new();
     std::fs::create_dir(desk.path("media")).unwrap();
-    let font = crate::repository().join("crates/scene/fonts/anton/latin-normal.woff2");
+    let font = crate::repository().join("crates/scene/fonts/anton/latin.400.normal.woff2");
     for name in ["Regular", "ExtraBold"] {
         std::fs::copy(&font, desk.path(&format!("media/Inter-{name}.otf"))).unwrap();
     }

@@ -1,4 +1,4 @@
-//! Users' pictures and clips, as they really come.
+//! Users' clips, as they really come.
 
 use document::Json;
 use serde_json::json;
@@ -16,7 +16,7 @@ fn numbers(desk: &Desk, element: Json, fps: u32) -> Vec<u32> {
         .collect()
 }
 
-fn still(desk: &Desk, src: &str) -> crate::Image {
+pub(crate) fn still(desk: &Desk, src: &str) -> crate::Image {
     let element = json!({ "type": "image", "src": src, "fit": "contain" });
     desk.render(&json!({ "width": 64, "height": 64, "background": "#0000ff", "elements": [element] }), "out.png");
     desk.frames("out.png").remove(0)
@@ -45,6 +45,22 @@ fn the_right_frame_shows_in_every_container() {
     // A cut made without encoding keeps earlier frames, which its edit list hides.
     desk.ffmpeg("-ss 0.6 -i a.mp4 -c copy cut.mp4");
     assert_eq!(numbers(&desk, json!({ "type": "video", "src": "cut.mp4" }), 25), (15..50).collect::<Vec<_>>());
+}
+
+#[test]
+fn no_frame_is_lost_or_doubled_at_any_rate() {
+    let desk = Desk::new();
+    for (rate, how) in [5, 60]
+        .into_iter()
+        .flat_map(|rate| ["-crf 1 a.mp4", "-crf 1 a.mkv", "-q:v 1 a.avi", "-f apng a.png"].map(|how| (rate, how)))
+    {
+        desk.ffmpeg(&format!("-f lavfi -i color=s=64x64:r={rate},geq=lum=16+N*4:cb=128:cr=128 -frames:v 6 {how}"));
+        assert_eq!(
+            numbers(&desk, json!({ "type": "video", "src": how.rsplit(' ').next() }), rate),
+            [0, 1, 2, 3, 4, 5],
+            "{rate} {how}"
+        );
+    }
 }
 
 #[test]
@@ -111,22 +127,6 @@ fn turned_pictures_and_clips_are_upright() {
 }
 
 #[test]
-fn a_photo_is_shown_by_its_colour_profile() {
-    let desk = Desk::new();
-    desk.ffmpeg("-f lavfi -i color=0xea3323:s=32x32,format=rgb24 -frames:v 1 -q:v 1 -pix_fmt yuvj444p a.jpg");
-    let (mut photo, profile) =
-        (std::fs::read(desk.path("a.jpg")).unwrap(), moxcms::ColorProfile::new_display_p3().encode().unwrap());
-    photo.splice(
-        2..2,
-        [b"\xff\xe2", &(profile.len() as u16 + 16).to_be_bytes()[..], b"ICC_PROFILE\0\x01\x01", &profile].concat(),
-    );
-    std::fs::write(desk.path("a.jpg"), photo).unwrap();
-    // By CSS Color 4, sRGB's red is (0.9175, 0.2003, 0.1386) in Display P3. Near zero, a level's rounding counts for several.
-    let [r, g, b] = still(&desk, "a.jpg").at(32, 32);
-    assert!(r > 251 && g < 10 && b < 10, "{r} {g} {b}");
-}
-
-#[test]
 fn a_cropped_clip_shows_what_a_cropped_picture_does() {
     let desk = Desk::new();
     desk.ffmpeg("-f lavfi -i testsrc2=s=320x64:d=0.2,format=rgb24 -c:v png a.mov");
@@ -142,20 +142,115 @@ fn a_cropped_clip_shows_what_a_cropped_picture_does() {
 }
 
 #[test]
-fn stills_of_every_kind_draw_alike() {
+fn clips_and_groups_ramp_freeze_reverse_and_loop() {
     let desk = Desk::new();
-    for (name, how) in [
-        ("a.png", ""),
-        ("deep.png", "-pix_fmt rgb48be"),
-        ("a.webp", "-lossless 1"),
-        ("a.jpg", "-q:v 1"),
-        ("a.gif", ""),
-        ("a.tiff", ""),
-        ("a.bmp", ""),
+    desk.ffmpeg(&format!("{COUNTER} -crf 1 -g 10 a.mp4"));
+    let ramp = json!([{ "time": 0, "value": 0 }, { "time": 1, "value": 2 }]);
+    let freeze = json!([{ "time": 0, "value": 1, "easing": "hold" }, { "time": 0.4, "value": 0 }]);
+    for (key, value, expected) in [
+        // At a speed of 2t, the time in the clip is t squared.
+        ("speed", ramp, [0, 1, 4, 9, 16]),
+        ("speed", freeze, [0, 5, 10, 10, 10]),
+        ("speed", json!(0), [0; 5]),
+        ("reverse", json!(true), [24, 19, 14, 9, 4]),
     ] {
-        desk.ffmpeg(&format!("-f lavfi -i color=0xff0000:s=32x32,format=rgb24 -frames:v 1 {how} {name}"));
-        assert_color(still(&desk, name).at(32, 32), [255, 0, 0]);
+        let clip = json!({ "type": "video", "src": "a.mp4", "duration": 1, key: value });
+        assert_eq!(numbers(&desk, clip, 5), expected, "a clip's {key}");
+        let group =
+            json!({ "type": "group", "duration": 1, key: value, "elements": [{ "type": "video", "src": "a.mp4" }] });
+        assert_eq!(numbers(&desk, group, 5), expected, "a group's {key}");
     }
-    let encoded = base64::Engine::encode(&base64::prelude::BASE64_STANDARD, std::fs::read(desk.path("a.png")).unwrap());
-    assert_color(still(&desk, &format!("data:image/png;base64,{encoded}")).at(32, 32), [255, 0, 0]);
+    let round = json!([{ "type": "video", "src": "a.mp4", "duration": 0.4 }]);
+    assert_eq!(
+        numbers(&desk, json!({ "type": "group", "duration": 1, "loop": true, "elements": round }), 5),
+        [0, 5, 0, 5, 0]
+    );
+    // Half a second at speed 1, and the other 1.5 s of the clip at speed 3.
+    let steps = json!([{ "time": 0, "value": 1, "easing": "hold" }, { "time": 0.5, "value": 3 }]);
+    assert_eq!(numbers(&desk, json!({ "type": "video", "src": "a.mp4", "speed": steps }), 5), [0, 5, 10, 20, 35]);
+}
+
+#[test]
+fn wide_colour_and_hdr_come_out_as_they_went_in() {
+    let desk = Desk::new();
+    let bars = "-f lavfi -i color=0xc04060:s=32x64:d=0.2,format=rgb24,pad=64:64:color=0x909090";
+    for (name, primaries, transfer) in [
+        ("hlg.mov", "bt2020", "arib-std-b67"),
+        ("pq.mov", "bt2020", "smpte2084"),
+        ("p3.mov", "smpte432", "bt709"),
+        ("uhd.mov", "bt2020", "bt709"),
+    ] {
+        let from = if transfer == "bt709" { "bt709" } else { "iec61966-2-1" };
+        let convert =
+            format!("zscale=tin={from}:pin=709:npl=203:t={transfer}:p={primaries}:m=2020_ncl:r=tv,format=yuv420p10le");
+        desk.ffmpeg(&format!(
+            "{bars} -vf {convert} -crf 1 -color_primaries {primaries} -color_trc {transfer} -colorspace bt2020nc {name}"
+        ));
+        desk.render(
+            &json!({ "width": 64, "height": 64, "elements": [{ "type": "video", "src": name }] }),
+            "out.mp4 --crf 1",
+        );
+        let (frame, stream) = (desk.frames("out.mp4").remove(0), &desk.probe("out.mp4")["streams"][0]);
+        assert_color(frame.at(12, 32), [0xc0, 0x40, 0x60]);
+        assert_color(frame.at(52, 32), [0x90; 3]);
+        assert_eq!([&stream["color_transfer"], &stream["color_primaries"]], ["bt709"; 2]);
+    }
+}
+
+#[test]
+fn interlaced_footage_shows_no_combs() {
+    let desk = Desk::new();
+    let moving = "-f lavfi -i color=s=64x64:r=50:d=0.4,geq=lum=16+219*lt(X\\,N*4):cb=128:cr=128";
+    desk.ffmpeg(&format!("{moving} -vf interlace=lowpass=0 -flags +ilme+ildct -c:v mpeg2video -q:v 1 a.ts"));
+    let picture = desk.still((64, 64), json!([{ "type": "video", "src": "a.ts" }]), 0.16);
+    // The edge is at 32 in one field, and at 36 in the other.
+    assert!((20..40).all(|y| picture.at(34, y)[1] < 40 && picture.at(30, y)[1] > 215));
+}
+
+#[test]
+fn television_rates_do_not_drift() {
+    let desk = Desk::new();
+    desk.ffmpeg("-f lavfi -i color=s=16x16:r=30000/1001:d=601,geq=lum=16+mod(N\\,50)*4:cb=128:cr=128 -preset ultrafast -crf 1 a.mp4");
+    // 600 s is frame 17,982.02.
+    assert_eq!(
+        numbers(&desk, json!({ "type": "video", "src": "a.mp4", "trim_start": 600, "duration": 0.06 }), 30),
+        [32, 33]
+    );
+}
+
+#[test]
+fn every_command_agrees_about_a_damaged_file() {
+    let desk = Desk::new();
+    let inputs = "-f lavfi -i testsrc2=s=160x90:d=2 -f lavfi -i sine=d=2";
+    for how in [
+        "a.mp4",
+        "-movflags +faststart b.mp4",
+        "a.mkv",
+        "-frames:v 1 a.png",
+        "-frames:v 1 a.jpg",
+        "a.webp",
+        "-vn a.flac",
+        "-vn a.wav",
+    ] {
+        desk.ffmpeg(&format!("{inputs} {how}"));
+        let name = how.rsplit(' ').next().unwrap();
+        let bytes = std::fs::read(desk.path(name)).unwrap();
+        for length in [0, bytes.len() / 2] {
+            std::fs::write(desk.path(name), &bytes[..length]).unwrap();
+            let kind = if how.starts_with("-vn") { "audio" } else { "video" };
+            desk.write("doc.json", json!({ "elements": [{ "type": kind, "src": name }] }));
+            for command in [
+                &["validate", "doc.json"][..],
+                &["preview", "doc.json", "-o", "x.png"],
+                &["render", "doc.json", "-o", "x.mp4"],
+            ] {
+                let output = desk.program(command).output().unwrap();
+                let said = crate::text(&[output.stdout, output.stderr].concat());
+                assert!(
+                    output.status.code() == Some(1) && said.contains("bad-media") && said.contains(name),
+                    "{name} {command:?}: {said}"
+                );
+            }
+        }
+    }
 }

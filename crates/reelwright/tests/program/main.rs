@@ -2,12 +2,16 @@
 
 mod commands;
 mod downloads;
+mod effects;
 mod examples;
 mod footage;
 mod jobs;
 mod manual;
 mod outputs;
+mod pictures;
+mod renderscript;
 mod sound;
+mod text;
 mod tools;
 mod video;
 
@@ -51,6 +55,14 @@ impl Image {
         self.rgb[y * self.width + x]
     }
 
+    /// The left, top, right and bottom of the pixels that pass a test.
+    fn bounds(&self, test: impl Fn([u8; 3]) -> bool) -> [usize; 4] {
+        let places = (0..self.rgb.len()).filter(|at| test(self.rgb[*at])).map(|at| (at % self.width, at / self.width));
+        places.fold([usize::MAX, usize::MAX, 0, 0], |[a, b, c, d], (x, y)| {
+            [a.min(x), b.min(y), c.max(x + 1), d.max(y + 1)]
+        })
+    }
+
     fn count(&self, color: [u8; 3]) -> usize {
         self.rgb.iter().filter(|pixel| pixel.iter().zip(color).all(|(a, b)| a.abs_diff(b) <= 8)).count()
     }
@@ -71,6 +83,8 @@ impl Desk {
 
     fn program(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_reelwright"));
+        // No test may reach the real font server. Without being listed, this one is refused before any connection.
+        command.env("REELWRIGHT_FONT_SERVER", "http://127.0.0.1");
         command.current_dir(&self.0).env("REELWRIGHT_DATA_DIR", self.path("data")).args(arguments);
         command
     }
@@ -83,6 +97,14 @@ impl Desk {
     fn render(&self, source: &Json, arguments: &str) -> String {
         self.write("doc.json", source);
         self.run(&format!("render doc.json -o {arguments}"))
+    }
+
+    /// Some elements on a black canvas at a time.
+    fn still(&self, (width, height): (u32, u32), elements: Json, seconds: f64) -> Image {
+        let source =
+            serde_json::json!({ "width": width, "height": height, "background": "black", "elements": elements });
+        self.render(&source, &format!("out.png --time {seconds}"));
+        self.frames("out.png").remove(0)
     }
 
     /// A tool's result, or its error.

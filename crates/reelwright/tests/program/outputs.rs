@@ -106,3 +106,58 @@ fn a_result_is_scaled_by_a_factor_or_to_a_limit() {
         );
     }
 }
+
+#[test]
+fn a_png_sequence_has_every_frame_with_its_transparency() {
+    let desk = desk();
+    desk.render(&overlay(), "cli/%03d.png");
+    let render = json!({ "source": overlay(), "output": "tool/%03d.png" });
+    let asset = desk.call("render", render.clone())["assets"][0].clone();
+    for folder in ["cli", "tool"] {
+        assert_eq!(std::fs::read_dir(desk.path(folder)).unwrap().count(), 10);
+        let bytes = desk.ffmpeg(&format!("-start_number 1 -i {folder}/%03d.png -pix_fmt rgba -f rawvideo -"));
+        let pixel = |frame: usize, x: usize| bytes.as_chunks::<4>().0[frame * 96 * 32 + x];
+        assert_eq!(
+            [pixel(0, 48), pixel(4, 80), pixel(5, 80), pixel(9, 9)],
+            [[0, 255, 0, 153], [0; 4], [0, 0, 255, 255], [0xe1, 0x30, 0x6c, 255]]
+        );
+    }
+    assert_eq!(desk.attempt("render", render).unwrap_err()["kind"], "exists");
+    desk.call("delete_file", json!({ "id": asset["id"] }));
+    assert_eq!(std::fs::read_dir(desk.path("tool")).unwrap().count(), 0);
+}
+
+#[test]
+fn a_poster_goes_beside_a_video() {
+    let (desk, mut source) = (desk(), overlay());
+    desk.render(&source, "a.mp4 --poster 0.2");
+    source["output"] = json!({ "format": "gif", "poster": 0.7, "scale": 0.5 });
+    let assets = desk.call("render", json!({ "source": source, "output": "./" }))["assets"].clone();
+    assert_eq!([&assets[0]["format"], &assets[1]["format"]], ["gif", "jpeg"]);
+    assert_color(desk.frames("a.poster.jpg")[0].at(80, 16), [0; 3]);
+    assert_color(desk.frames("render-48x16.poster.jpg")[0].at(40, 8), [0, 0, 255]);
+}
+
+#[test]
+fn transparency_that_a_format_lacks_is_refused() {
+    let source = json!({ "width": 32, "height": 32, "background": "transparent", "elements": [] });
+    let refusal = Desk::new().attempt("render", json!({ "source": source, "format": "mp4" })).unwrap_err();
+    assert!(refusal["hint"].as_str().unwrap().contains("webm"), "{refusal}");
+}
+
+#[test]
+fn a_soft_gradient_has_no_bands() {
+    let desk = Desk::new();
+    let source = json!({ "width": 1280, "height": 720, "duration": 0.5, "background": "linear-gradient(to right, #101010, #1a1a1a)", "elements": [] });
+    for name in ["out.png", "out.mp4"] {
+        desk.render(&source, name);
+        let frame = desk.frames(name).pop().unwrap();
+        let strip = |left: usize| {
+            (0..720 * 16).map(|at| f64::from(frame.at(left + at % 16, at / 16)[1])).sum::<f64>() / (720.0 * 16.0)
+        };
+        // A band's edge is a jump of a whole level between strips, where the gradient itself rises by an eighth.
+        let strips: Vec<_> = (0..1280).step_by(16).map(strip).collect();
+        let steepest = strips.windows(2).map(|pair| (pair[1] - pair[0]).abs()).fold(0.0, f64::max);
+        assert!(steepest < 0.45 && (strips[79] - strips[0] - 10.0).abs() < 1.0, "{name}: {strips:?}");
+    }
+}

@@ -113,3 +113,47 @@ fn a_clip_without_sound_makes_no_track() {
     desk.render(&json!({ "width": 32, "height": 32, "elements": [{ "type": "video", "src": "mute.mp4" }] }), "out.mp4");
     assert_eq!(desk.probe("out.mp4")["streams"].as_array().unwrap().len(), 1);
 }
+
+#[test]
+fn loudness_is_measured_and_matched_but_a_hiss_is_not_raised() {
+    let desk = Desk::new();
+    for (name, amplitude) in [("loud.wav", 0.8), ("quiet.wav", 0.02), ("hiss.wav", 0.0005)] {
+        tone(&desk, amplitude, 1000, name);
+    }
+    // By BS.1770, a 1 kHz tone in both channels has the loudness of its amplitude in decibels.
+    assert_eq!(desk.call("import_media", json!({ "paths": ["quiet.wav"] }))["files"][0]["loudness"], -34.0);
+    let sound = |src| json!({ "type": "audio", "src": src, "duration": 1, "loudness": -14 });
+    let samples = mix(
+        &desk,
+        3.0,
+        json!([{ "type": "sequence", "elements": (["loud.wav", "quiet.wav", "hiss.wav"].map(sound)) }]),
+    );
+    for (seconds, expected) in [(0.5, 0.2), (1.5, 0.2), (2.5, 0.0)] {
+        assert_level(level(&samples, 1000.0, seconds), expected);
+    }
+}
+
+#[test]
+fn sound_follows_decibels_steady_speeds_and_a_group_that_rings_out() {
+    let desk = Desk::new();
+    // 500 Hz for two seconds, and then 1000 Hz.
+    desk.ffmpeg("-f lavfi -i aevalsrc=0.4*sin(2*PI*t*if(lt(t\\,2)\\,500\\,1000)):d=9 a.wav");
+    let audio = |key: &str, value: Json| json!({ "type": "audio", "src": "a.wav", key: value });
+    let steps =
+        |from: Json, to: Json| json!([{ "time": 0, "value": from, "easing": "hold" }, { "time": 1, "value": to }]);
+    let group = |key: &str, value: Json| json!({ "type": "group", "duration": 1, key: value, "elements": [audio("volume", 1.into())] });
+    let ramp = json!([{ "time": 0.2, "value": 1 }, { "time": 1.2, "value": 3 }]);
+    for (element, expected) in [
+        (audio("volume", steps("0dB".into(), "-12dB".into())), [(500.0, 0.4), (500.0, 0.1)]),
+        (audio("speed", steps(1.into(), 4.into())), [(500.0, 0.4), (1000.0, 0.4)]),
+        (audio("speed", ramp), [(500.0, 0.0), (1000.0, 0.4)]),
+        (audio("remap", json!({ "expr": "1 + t" })), [(500.0, 0.4), (1000.0, 0.4)]),
+        (group("ring_out", false.into()), [(500.0, 0.4), (500.0, 0.0)]),
+        (group("ring_out", true.into()), [(500.0, 0.4), (500.0, 0.4)]),
+    ] {
+        let samples = mix(&desk, 2.0, json!([element]));
+        for (seconds, (hertz, amplitude)) in [0.6, 1.6].into_iter().zip(expected) {
+            assert_level(level(&samples, hertz, seconds), amplitude);
+        }
+    }
+}

@@ -272,8 +272,10 @@ impl Fitting<'_> {
             let (top, bottom) = (origin.y + px(metrics.block_min_coord), origin.y + px(metrics.block_max_coord));
             for run in line.runs() {
                 runs.push(self.run(&run));
+                // The letters of a ligature share its width, and any one of them may have its glyph.
+                let mut pen = x;
                 for cluster in run.visual_clusters() {
-                    let (mut pen, end) = (x, x + px(cluster.advance()));
+                    let end = x + px(cluster.advance());
                     let glyphs = cluster.glyphs().map(|glyph| {
                         let at = pen + px(glyph.x);
                         pen += px(glyph.advance);

@@ -126,8 +126,10 @@ fn outward(container: &Node, time: Time) -> Time {
 
 /// From a container's own clock to that of its content.
 fn inward(container: &Node, time: Time) -> Time {
-    // Content that is frozen still has its one moment.
-    container.playback.trim_start + playback::played(container, time).max(time.min(Time::TICK))
+    let played = playback::played(container, time);
+    // Content that is frozen still has the moment that it is frozen at.
+    let is_frozen = time > Time::ZERO && played == playback::played(container, time - Time::from_seconds(1e-3));
+    container.playback.trim_start + played + Time::from_seconds(1e-6) * f64::from(is_frozen)
 }
 
 impl Solver<'_> {

@@ -141,9 +141,9 @@ fn focus_keeps_the_subject_in_the_crop() {
 
 #[test]
 fn a_missing_font_or_glyph_is_named() {
-    let findings = attempt(json!({ "elements": [{ "type": "text", "text": "Sale 🐳" }, { "type": "text", "text": "Żółć Привет →", "font_family": "Antonn" }] })).1;
+    let findings = attempt(json!({ "elements": [{ "type": "text", "text": "Sale 🐳 東" }, { "type": "text", "text": "Żółć Привет →", "font_family": "Antonn" }] })).1;
     assert_eq!(findings.iter().map(|finding| finding.rule).collect::<Vec<_>>(), ["missing-glyph", "missing-font"]);
-    assert!(findings[0].message.contains("U+1F433"));
+    assert!(findings[0].message.contains("U+6771"));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::attempt;
 fn element(random: &mut Rng, depth: u32, kinds: &[(&str, Vec<schema::Field>)], values: &[Json]) -> Json {
     let (kind, fields) = &kinds[random.usize(..kinds.len())];
     let mut json = match *kind {
-        "text" => json!({ "text": "Wide ffi words\nand more" }),
+        "text" => json!({ "text": ["Wide ffi 1,5 ", { "text": "لا 🐳\nand more", "font_size": "50%" }, ""] }),
         "captions" => {
             json!({ "words": [{ "text": "a", "start": 0, "end": 1 }, { "text": " ", "start": 1, "end": 1 }] })
         }
@@ -38,7 +38,10 @@ fn element(random: &mut Rng, depth: u32, kinds: &[(&str, Vec<schema::Field>)], v
 fn no_values_make_it_panic() {
     let values = json!([0, 1, -1, 0.5, 3, 40, 1e-9, 5e4, 1e30, -1e30, true, "50%", "-300%", "2em", "fit", "safe", "center", "end", "row", "red", "multiply",
         "radial-gradient(red, blue)", "conic-gradient(red)", "blur", "reveal", "iris", "draw", "pan", "whip", [0, 0], [2, 2], [[1, 2]],
-        { "expr": "1 / (t - 1)" }, { "expr": "sqrt(-t)" }, { "preset": "rise", "by": "letter" }, { "preset": "pop", "by": "child" }, { "blur": 1e9 }, { "end": 0.5 },
+        "flip", "shift", "typewriter", "count", "color-wipe", "karaoke", "highlight", "ellipsis", "balance", "nowrap", "underline", "rtl", 90,
+        "invert(1) contrast(1e9)", [[[0, 0], [0, 0]], [[0, 0], [1e9, 5]]], [[[0, 0], [90, 9], [0, 9]], [[5, 50], [-40, 80], [9, 0]]], { "wght": 1e9 },
+        { "preset": "wipe", "direction": 33, "origin": "center", "amount": 1e9, "overlap": 1 }, { "to": { "rotation_x": 90 }, "duration": 1e-9, "ramp": 1 },
+        [{ "time": 0, "value": 0 }, { "time": 1, "value": 3 }], { "expr": "1 / (t - 1)" }, { "expr": "sqrt(-t)" }, { "preset": "rise", "by": "letter" }, { "preset": "pop", "by": "child" }, { "blur": 1e9 }, { "end": 0.5 },
         [{ "time": 0, "value": 0, "easing": "ease-in-back" }, { "time": 2, "value": 1e5 }], { "keyframes": [{ "time": 0, "value": 1 }], "loop": "alternate" }]);
     let rounds = std::env::var("ROUNDS").map_or(150, |rounds| rounds.parse().unwrap());
     let (kinds, mut painted) = (schema::elements(), 0);

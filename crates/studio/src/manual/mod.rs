@@ -5,12 +5,15 @@ mod reference;
 use document::icons;
 pub use reference::reference;
 
-const WRITTEN: [(&str, &str); 7] = [
+const WRITTEN: [(&str, &str); 10] = [
     ("guide", include_str!("../../../../docs/guide.md")),
     ("layout", include_str!("../../../../docs/layout.md")),
+    ("text", include_str!("../../../../docs/text.md")),
+    ("effects", include_str!("../../../../docs/effects.md")),
     ("timing", include_str!("../../../../docs/timing.md")),
     ("data", include_str!("../../../../docs/data.md")),
     ("media", include_str!("../../../../docs/media.md")),
+    ("renderscript", include_str!("../../../../docs/renderscript.md")),
     ("editing", include_str!("../../../../docs/editing.md")),
     ("tools", include_str!("../../../../docs/tools.md")),
 ];
