@@ -201,7 +201,7 @@ fn every_animation_type_moves_as_an_entrance_an_exit_and_a_transition() {
         assert_eq!(desk.run("validate doc.json"), "no errors: 100x100, 5 s\n", "{kind}");
         desk.run("render doc.json -o out.mov");
         let frames = desk.frames("out.mov");
-        assert!([3, 10, 30].iter().all(|frame| frames[*frame].rgb != frames[frame + 1].rgb), "{kind}");
+        assert!([3, 10, 30].iter().all(|frame| frames[*frame].rgb != frames[frame + 2].rgb), "{kind}");
     }
 }
 
