@@ -68,6 +68,7 @@ impl Diagnostic {
                 "missing-glyph",
                 "no-ffmpeg",
                 "needs-speech",
+                "missing-brand",
             ]
             .contains(&self.rule)
     }

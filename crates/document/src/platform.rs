@@ -26,6 +26,17 @@ impl Platform {
         }
     }
 
+    /// The shortest and the longest video that it takes, in seconds.
+    pub fn lengths(self) -> [f64; 2] {
+        match self {
+            Self::Vertical | Self::Reels => [3.0, 180.0],
+            Self::Shorts => [1.0, 180.0],
+            Self::TikTok => [3.0, 600.0],
+            Self::Feed | Self::Square => [3.0, 3600.0],
+            Self::YouTube => [1.0, 43_200.0],
+        }
+    }
+
     /// At its usual size.
     fn margins(self) -> Insets {
         match self {

@@ -103,6 +103,8 @@ pub struct Sound {
     pub stream: u32,
     /// How many channels it has.
     pub channels: u32,
+    /// The timestamp of its first sample.
+    pub start: Time,
     /// The timestamp that counts as the file's start: that of its first frame, or else of its first sample.
     pub origin: Time,
 }

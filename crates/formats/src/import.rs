@@ -9,6 +9,7 @@ const MENDING_ROUNDS: usize = 4;
 const MOST_FINDINGS: usize = 200;
 
 /// An object of the source. Keys are taken out as they are used, so that what is left can be reported.
+#[derive(Clone)]
 pub(crate) struct Source {
     pub(crate) keys: Object,
     pub(crate) path: String,
@@ -55,6 +56,11 @@ impl Import {
         if self.warnings.len() < MOST_FINDINGS && !self.warnings.iter().any(|known| known.message == finding.message) {
             self.warnings.push(finding);
         }
+    }
+
+    /// Whether it has made more elements than a document can have.
+    pub(crate) fn is_full(&self) -> bool {
+        self.ids.len() > document::limits::ELEMENTS
     }
 
     /// An id that is as near to `name` as it can be.

@@ -187,6 +187,28 @@ impl Op {
         Self::group(ops, effect).into_iter().collect()
     }
 
+    /// Whether any of some operations blends with what is behind them all.
+    pub fn blend_through(ops: &[Self]) -> bool {
+        ops.iter()
+            .enumerate()
+            .any(|(at, op)| op.reads_backdrop() && !ops[..at].iter().any(|below| below.covers(op.bounds)))
+    }
+
+    /// `ops` after a change that would otherwise cut them off from what they [blend through](Self::blend_through) to.
+    pub fn change_through(ops: Vec<Self>, change: &dyn Fn(Vec<Self>) -> Vec<Self>) -> Vec<Self> {
+        if !Self::blend_through(&ops) {
+            return change(ops);
+        }
+        let layers =
+            ops.chunk_by(|a, b| !a.reads_backdrop() && !b.reads_backdrop()).flat_map(|layer| match &layer[0].kind {
+                Kind::Group { ops, effect } if layer[0].reads_backdrop() => {
+                    Self::apply(change(ops.to_vec()), effect.clone())
+                }
+                _ => change(layer.to_vec()),
+            });
+        layers.collect()
+    }
+
     fn group(ops: Vec<Self>, effect: Effect) -> Option<Self> {
         let bounds = effect.bounds(Self::union(&ops));
         let mut hasher = Hasher::default();

@@ -93,7 +93,11 @@ impl VideoFormat {
             Format::Gif => {
                 // Browsers slow down any frame that is shorter than a fiftieth of a second.
                 let rate = if self.fps.per_second() > 50.0 { "fps=50" } else { "null" };
-                format!("-lavfi [0]{rate}[v];[v][1]paletteuse=dither=bayer:bayer_scale=4:diff_mode=rectangle -loop 0")
+                // Frames that are to be cleared must each be whole.
+                let whole = if self.alpha { " -gifflags 0" } else { "" };
+                format!(
+                    "-lavfi [0]{rate}[v];[v][1]paletteuse=dither=bayer:bayer_scale=4:diff_mode=rectangle -loop 0{whole}"
+                )
             }
             _ => format!(
                 "-c:v libwebp_anim -pix_fmt bgra -quality {} -compression_level 2 -loop 0",

@@ -199,10 +199,13 @@ impl<'a> Decoders<'a> {
             false => (format!("in_color_matrix={matrix}:flags=bicubic+accurate_rnd+full_chroma_int"), "rgba"),
         };
         let (width, height, fields) = (visual.width, visual.height, if visual.interlaced { "yadif," } else { "" });
+        let [narrow, broad] = [0.97, 1.03].map(|slack| slack * f64::from(width) / f64::from(height));
         // Frames are numbered afresh, so that none is dropped or doubled whatever their times.
         let filters = [
             format!("{fields}trim={skip},settb=1/25,setpts=N,fps=25{tone}"),
-            format!("scale={width}:{height}:{convert},format={pixels}"),
+            // A stream may change its shape on the way.
+            format!("scale=w='if(lt(dar,{narrow}),{height}*dar,{width})':h='if(gt(dar,{broad}),{width}/dar,{height})':eval=frame:{convert}"),
+            format!("format={pixels},pad={0}:{1}:-1:-1:eval=frame", width.next_multiple_of(2), height.next_multiple_of(2)),
             format!("crop={wide}:{tall}:{left}:{top}:exact=1"),
         ]
         .join(",");

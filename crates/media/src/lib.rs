@@ -9,6 +9,7 @@ mod encode;
 mod ffmpeg;
 mod footage;
 mod format;
+pub mod gif;
 pub mod guard;
 mod listen;
 mod mix;

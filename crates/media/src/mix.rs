@@ -58,6 +58,7 @@ pub struct Mixer<'a> {
     /// Added up, but not limited.
     ahead: Vec<Sample>,
     level: f32,
+    peak: f32,
 }
 
 impl<'a> Mixer<'a> {
@@ -73,6 +74,7 @@ impl<'a> Mixer<'a> {
             left,
             ahead: Vec::new(),
             level: 1.0,
+            peak: 0.0,
         }
     }
 
@@ -86,6 +88,7 @@ impl<'a> Mixer<'a> {
         let allowed =
             |block: &[Sample]| CEILING / block.as_flattened().iter().fold(CEILING, |peak, level| level.abs().max(peak));
         let limits: Vec<_> = samples.chunks(BLOCK).map(allowed).collect();
+        self.peak = limits.iter().fold(0.0, |peak, limit| peak.max(CEILING / limit));
         if !self.left.is_empty() {
             self.ahead = samples.split_off(samples.len() - BLOCK);
         }
@@ -98,6 +101,11 @@ impl<'a> Mixer<'a> {
             }
         }
         Ok(samples)
+    }
+
+    /// How high the last samples would have gone if they had not been limited. It is no less than the limiter's ceiling.
+    pub fn peak(&self) -> f32 {
+        self.peak
     }
 
     fn add_up(&mut self, window: Range<usize>) -> Result<Vec<Sample>> {

@@ -22,7 +22,9 @@ pub(crate) fn is_known(head: &[u8]) -> bool {
 }
 
 fn damaged(error: image::ImageError) -> Error {
-    Error::Unreadable(format!("the picture is damaged or cut short ({error}); export or copy it again"))
+    Error::Unreadable(format!(
+        "the picture is damaged, cut short or of a rare kind ({error}); export it again as a PNG or a JPEG"
+    ))
 }
 
 pub(crate) fn check_size(width: u32, height: u32) -> Result<()> {
@@ -103,10 +105,14 @@ pub fn read(path: &Path) -> Result<Picture> {
 
 fn decode(bytes: &[u8]) -> Result<Picture> {
     let (mut decoder, orientation) = open(bytes)?;
-    let profile = decoder.icc_profile().ok().flatten();
+    let (profile, is_premultiplied) =
+        crate::profile::of_tiff(bytes).unwrap_or_else(|| (decoder.icc_profile().ok().flatten(), false));
     let image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
     let (width, height, has_alpha) = (image.width(), image.height(), image.has_alpha());
     let mut picture = Picture { width, height, data: image.into_rgba8().into_raw() };
+    if is_premultiplied {
+        picture.data.as_chunks_mut().0.iter_mut().for_each(|pixel| *pixel = straight(*pixel));
+    }
     profile.and_then(|profile| crate::profile::to_srgb(&mut picture, &profile, bytes));
     if has_alpha {
         premultiply(&mut picture);

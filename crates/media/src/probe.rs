@@ -11,7 +11,7 @@ use crate::{
 };
 
 const FONTS: [&[u8]; 6] = [b"\0\x01\0\0", b"OTTO", b"true", b"ttcf", b"wOFF", b"wOF2"];
-const ENTRIES: &str = "packet=stream_index,pts,dts,duration,flags:format=format_name,duration,start_time\
+const ENTRIES: &str = "packet=stream_index,pts,dts,duration,size,flags:format=format_name,duration,start_time\
     :stream=index,codec_type,codec_name,width,height,pix_fmt,sample_aspect_ratio,color_space,color_transfer,color_primaries,field_order,channels,\
     time_base,start_pts,avg_frame_rate:stream_disposition=attached_pic,default:stream_tags=alpha_mode:stream_side_data=rotation";
 /// What ffprobe says of a file that stops in the middle.
@@ -54,9 +54,11 @@ impl Ffmpeg {
         // ffmpeg would give one tile of these, or lose their turn or their transparency.
         let is_item =
             head.get(4..8) == Some(b"ftyp") && memchr::memmem::find(&head[..head.len().min(48)], b"mif1").is_some();
-        if is_item && ["hvcC", "grid", "irot", "imir", "auxC"].iter().any(|part| has(part.as_bytes())) {
+        if is_item
+            && ["hvcC", "grid", "irot", "imir", "clap", "auxC", "colrprof"].iter().any(|part| has(part.as_bytes()))
+        {
             return unreadable(
-                "a HEIC picture, or an AVIF that is tiled, turned or transparent, cannot be read; export it as a JPEG or a PNG",
+                "a HEIC picture, or an AVIF with tiles, a turn, a crop, transparency or a colour profile, cannot be read; export it as a JPEG or a PNG",
             );
         }
         if head.trim_ascii_start().starts_with(b"<") && has(b"<svg") && !has(b"<html") {
@@ -121,6 +123,7 @@ struct Packet {
     shown: Option<i64>,
     decoded: Option<i64>,
     length: i64,
+    bytes: u32,
     key: bool,
     /// An edit list cuts it out.
     dropped: bool,
@@ -147,6 +150,7 @@ impl<'r> Report<'r> {
                         "pts" => Packet { shown: value.parse().ok(), ..packet },
                         "dts" => Packet { decoded: value.parse().ok(), ..packet },
                         "duration" => Packet { length: value.parse().unwrap_or(0), ..packet },
+                        "size" => Packet { bytes: value.parse().unwrap_or(0), ..packet },
                         "flags" => Packet { key: value.contains('K'), dropped: value.contains('D'), ..packet },
                         _ => packet,
                     }))
@@ -189,6 +193,7 @@ impl<'r> Report<'r> {
         let sound = audio.map(|stream| Sound {
             stream: stream.number("index").unwrap_or_default(),
             channels: stream.number("channels").unwrap_or(2),
+            start: stream.time(stream.number("start_pts").unwrap_or(0).max(0)),
             origin: visual
                 .as_ref()
                 .map_or(stream.time(stream.number("start_pts").unwrap_or(0).max(0)), |visual| visual.origin),
@@ -215,7 +220,8 @@ impl<'r> Report<'r> {
     /// A stream's picture and its length.
     fn visual(&self, stream: &Section<'_>) -> Result<(Visual, Time)> {
         // Nothing before the first keyframe can be decoded.
-        let packets = self.packets(stream).skip_while(|packet| !packet.key);
+        let is_picture = ["gif", "apng"].contains(&stream.text("codec_name"));
+        let packets = self.packets(stream).skip_while(move |packet| !packet.key && !is_picture);
         let timed = packets.clone().all(|packet| packet.shown.is_some());
         let shown =
             |packet: &Packet| stream.time(packet.shown.filter(|_| timed).or(packet.decoded).unwrap_or_default());
@@ -232,13 +238,20 @@ impl<'r> Report<'r> {
         let length = shown(last) - origin + if last.length > 0 { stream.time(last.length) } else { usual };
 
         // Containers with an index seek by the time shown, and the others by the time decoded.
-        let indexed = ["mov", "matroska"].iter().any(|name| self.format.text("format_name").starts_with(name));
-        let seekable = timed && !["gif", "apng"].contains(&stream.text("codec_name"));
+        let indexed = ["mov", "matroska", "mxf"].iter().any(|name| self.format.text("format_name").starts_with(name));
+        let seekable = timed && !is_picture;
         let keyframes = (0..).zip(&kept).skip(1).filter(|(_, packet)| packet.key && seekable);
         let keyframes = keyframes.map(|(frame, packet)| {
             (frame, packet.decoded.filter(|_| !indexed).map_or(shown(packet), |at| stream.time(at)))
         });
 
+        // An encoder that refreshes the picture bit by bit marks where each round starts. It is whole only after the round.
+        let is_small =
+            |frame: u32| kept[frame as usize].bytes < kept[0].bytes / 3 && stream.text("codec_name") == "h264";
+        let keyframes: Vec<_> = keyframes.collect();
+        let refreshes = keyframes.iter().filter(|(frame, _)| is_small(*frame)).count() * 2 > keyframes.len();
+        let keyframes =
+            keyframes.iter().skip(usize::from(refreshes)).zip(&keyframes).map(|((frame, _), (_, at))| (*frame, *at));
         let (mut width, mut height): (u32, u32) =
             (stream.number("width").unwrap_or(0), stream.number("height").unwrap_or(0));
         if let Some((wide, tall)) = stream.ratio("sample_aspect_ratio") {

@@ -1,7 +1,13 @@
 //! Colour profiles: from what a picture's numbers mean to sRGB.
 
+use std::io::Cursor;
+
 use frame::Picture;
 use moxcms::{ColorProfile, DataColorSpace, Layout};
+use tiff::{
+    decoder::{Decoder, DecodingResult, Limits},
+    tags::Tag,
+};
 use zune_jpeg::{
     JpegDecoder,
     zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options::DecoderOptions},
@@ -46,12 +52,32 @@ pub(crate) fn to_srgb(picture: &mut Picture, profile: &[u8], file: &[u8]) -> Opt
     Some(())
 }
 
-/// How much of each of the four inks a JPEG has.
+/// How much of each of the four inks a TIFF or a JPEG has.
 fn inks(file: &[u8]) -> Option<Vec<u8>> {
+    if let Some(mut tiff) = tiff(file) {
+        return match tiff.read_image().ok()? {
+            DecodingResult::U8(inks) => Some(inks),
+            DecodingResult::U16(inks) => Some(inks.iter().map(|ink| (ink >> 8) as u8).collect()),
+            _ => None,
+        };
+    }
     let options = DecoderOptions::default()
         .set_max_width(usize::MAX)
         .set_max_height(usize::MAX)
         .jpeg_set_out_colorspace(ColorSpace::CMYK);
     // Adobe's programs, and all that follow them, store what is left of the paper.
     Some(JpegDecoder::new_with_options(ZCursor::new(file), options).decode().ok()?.iter().map(|paper| !paper).collect())
+}
+
+fn tiff(file: &[u8]) -> Option<Decoder<Cursor<&[u8]>>> {
+    Decoder::new(Cursor::new(file)).ok().map(|decoder| decoder.with_limits(Limits::unlimited()))
+}
+
+/// A TIFF's profile, and whether its colours are premultiplied. `image` misses a profile that is large for its picture.
+pub(crate) fn of_tiff(file: &[u8]) -> Option<(Option<Vec<u8>>, bool)> {
+    let mut tiff = Decoder::new(Cursor::new(file)).ok()?;
+    Some((
+        tiff.get_tag_u8_vec(Tag::IccProfile).ok(),
+        tiff.get_tag_u16_vec(Tag::ExtraSamples).is_ok_and(|extra| extra == [1]),
+    ))
 }

@@ -6,17 +6,6 @@ use crate::{Error, Result};
 
 /// Word processors and translators turn the arrow into all of these.
 const ARROWS: [&str; 5] = ["-->", "->", "–>", "—>", "→"];
-const ENTITIES: [(&str, &str); 9] = [
-    ("&lt;", "<"),
-    ("&gt;", ">"),
-    ("&quot;", "\""),
-    ("&#39;", "'"),
-    ("&apos;", "'"),
-    ("&nbsp;", "\u{a0}"),
-    ("&lrm;", "\u{200e}"),
-    ("&rlm;", "\u{200f}"),
-    ("&amp;", "&"),
-];
 
 /// Whether a file that starts so is subtitles.
 pub(crate) fn is_known(head: &[u8]) -> bool {
@@ -67,18 +56,15 @@ fn plain(line: &str) -> String {
                 || time(tag).is_some()
         };
         match inner.split_once(close).filter(|(tag, _)| is_tag(tag)) {
+            // The reading of a ruby would run on from its word.
+            Some(("rt", after)) => rest = after.find("</").map_or("", |end| &after[end..]),
             Some((tag, after)) => {
                 (rest, text) = (after, text + if tag.to_lowercase().starts_with("br") { "\n" } else { "" })
             }
             None => (rest, text) = (inner, text + &rest[at..=at]),
         }
     }
-    ENTITIES
-        .iter()
-        .fold(text + rest, |text, (entity, character)| text.replace(entity, character))
-        .replace("\\N", "\n")
-        .trim()
-        .into()
+    html_escape::decode_html_entities(&(text + rest)).replace("\\N", "\n").trim().into()
 }
 
 /// The cues that have words, in order of their starts.

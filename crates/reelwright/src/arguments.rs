@@ -170,6 +170,6 @@ impl Input {
                 unset => *unset = value.as_str().into(),
             }
         }
-        Inputs { values, size: self.size, platform: self.platform }
+        Inputs { values, size: self.size, platform: self.platform, brand: None }
     }
 }

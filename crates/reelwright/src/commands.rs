@@ -53,7 +53,7 @@ pub(crate) fn render(studio: &Studio, render: &Render) -> Result<ExitCode> {
 
 pub(crate) fn validate(studio: &Studio, input: &Input, as_json: bool) -> Result<ExitCode> {
     let compiled = studio.open(&input.file).map(|draft| studio.compile(&draft, &input.inputs()));
-    let findings = compiled.as_ref().map_or_else(|error| &error.findings, |compiled| &compiled.findings);
+    let findings = compiled.as_ref().map_or_else(|error| error.findings.clone(), |compiled| studio.check(compiled));
     let valid = !findings.iter().any(Diagnostic::is_error);
     if as_json {
         print(format!("{:#}", json!({ "findings": findings })));

@@ -12,7 +12,7 @@ mod video;
 use std::{collections::HashMap, path::PathBuf};
 
 use document::Time;
-use frame::{ContentId, Picture};
+use frame::{ContentId, Frame, Picture};
 use media::{Cache, Decoders, Ffmpeg, Shown};
 pub use monitor::Monitor;
 use paint::{Painter, Textures};
@@ -86,12 +86,26 @@ impl Renderer {
 
     /// What is seen at a time, drawn at a size.
     pub fn still(&self, production: &Production, time: Time, size: (u32, u32)) -> Result<Picture> {
-        let frame = production.scene.frame(time, size);
+        Ok(self.paint_each(production, &[production.scene.frame(time, size)], |_| ())?.1)
+    }
+
+    /// Paints some frames of a scene in turn. Returns what `look` makes of each, and the last picture.
+    pub fn paint_each<T>(
+        &self,
+        production: &Production,
+        frames: &[Frame],
+        mut look: impl FnMut(&Picture) -> T,
+    ) -> Result<(Vec<T>, Picture)> {
         let mut shown = Shown::default();
-        shown.add(&frame);
-        let footage = production.footage(&frame, &mut Decoders::new(&self.ffmpeg, shown))?;
-        let mut painter = Painter::default();
-        painter.paint(&frame, &self.stills.textures(production, &frame, &footage, &Textures::new())?);
-        Ok(painter.into_picture())
+        frames.iter().for_each(|frame| shown.add(frame));
+        let (mut decoders, mut painter, mut textures) =
+            (Decoders::new(&self.ffmpeg, shown), Painter::default(), Textures::new());
+        let results = frames.iter().map(|frame| {
+            textures =
+                self.stills.textures(production, frame, &production.footage(frame, &mut decoders)?, &textures)?;
+            painter.paint(frame, &textures);
+            Ok(look(painter.picture()))
+        });
+        Ok((results.collect::<Result<_>>()?, painter.into_picture()))
     }
 }

@@ -27,10 +27,16 @@ impl Renderer {
         path: &Path,
         monitor: &Monitor,
     ) -> Result<bool> {
-        let (scene, tracks) = (&production.scene, production.scene.tracks());
-        if tracks.is_empty() || !format.is_heard() {
+        let Some(mut mixer) = format.is_heard().then(|| self.mixer(production)).transpose()?.flatten() else {
             return Ok(false);
-        }
+        };
+        self.ffmpeg.encode_sound(format, path, || monitor.advance(0).and_then(|()| Ok(mixer.next_samples()?)))?;
+        Ok(true)
+    }
+
+    /// A scene's mix, if it has any sound.
+    pub fn mixer<'a>(&'a self, production: &'a Production) -> Result<Option<Mixer<'a>>> {
+        let (scene, tracks) = (&production.scene, production.scene.tracks());
         let matched = scene
             .pins()
             .values()
@@ -51,12 +57,8 @@ impl Renderer {
             let stretch = Stretch { path: &production.files[&content], sound, from, speed };
             Voice { stretch, during, gain: Box::new(move |time| factor * scene.gain(&track, time)) }
         };
-        let mut mixer = Mixer::new(
-            &self.ffmpeg,
-            tracks.into_iter().map(voice).collect(),
-            scene.composition().fps.time_of(scene.frame_count()),
-        );
-        self.ffmpeg.encode_sound(format, path, || monitor.advance(0).and_then(|()| Ok(mixer.next_samples()?)))?;
-        Ok(true)
+        let (voices, length): (Vec<_>, _) =
+            (tracks.into_iter().map(voice).collect(), scene.composition().fps.time_of(scene.frame_count()));
+        Ok((!voices.is_empty()).then(|| Mixer::new(&self.ffmpeg, voices, length)))
     }
 }

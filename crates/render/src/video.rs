@@ -133,7 +133,8 @@ impl Renderer {
         self.paint_all(survey, survey.to_paint(0..count), |mut painted| {
             let mut encoder = self.ffmpeg.encode_video(format, has_extra.then_some(&extra), output)?;
             survey.feed(0..count, &mut painted, &mut encoder)?;
-            Ok(encoder.finish()?)
+            encoder.finish()?;
+            Ok(if format.format == Format::Gif && format.alpha { media::gif::clear_frames(output) } else { Ok(()) }?)
         })
     }
 

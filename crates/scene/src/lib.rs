@@ -24,7 +24,7 @@ use document::{
     model::{Content, Node},
     value::Clock,
 };
-pub use draw::Placed;
+pub use draw::{Ambient, Lettering, Placed};
 use frame::{ContentId, Frame};
 pub use sound::Track;
 pub use text::{FAMILIES, Family, FontFile, LOOK_ALIKES};
@@ -117,13 +117,18 @@ impl Scene {
 
     /// What is seen at a time, drawn `width` by `height` pixels.
     pub fn frame(&self, time: Time, (width, height): (u32, u32)) -> Frame {
-        Frame::new(width, height, draw::draw(self, time, (width, height), None))
+        Frame::new(width, height, draw::draw(self, time, (width, height), None, None))
+    }
+
+    /// The same with all letters in one colour, which shows how much of them is seen.
+    pub fn frame_with_letters(&self, time: Time, (width, height): (u32, u32), color: peniko::Color) -> Frame {
+        Frame::new(width, height, draw::draw(self, time, (width, height), None, Some(color)))
     }
 
     /// Where each element that shows at a time lies on the canvas, from back to front.
     pub fn boxes(&self, time: Time) -> Vec<Placed> {
         let mut boxes = Vec::new();
-        draw::draw(self, time, (self.composition.width, self.composition.height), Some(&mut boxes));
+        draw::draw(self, time, (self.composition.width, self.composition.height), Some(&mut boxes), None);
         boxes
     }
 

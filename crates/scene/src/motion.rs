@@ -199,6 +199,11 @@ impl Move<'_> {
             Phase::Exit => usual.unwrap_or(Time::from_seconds(0.5)) * EXIT_SHARE,
             Phase::During => usual.unwrap_or_default(),
         });
+        // A letter takes no time to type, so a length that is given is for them all.
+        let is_typing = usual.is_some_and(|usual| usual.seconds() < 0.01)
+            && length.seconds() >= 0.01
+            && self.phase != Phase::During
+            && self.motion.stagger.is_none();
         let (index, last) = (piece.index as f64, piece.count.saturating_sub(1) as f64);
         let (rank, ranks) = match self.motion.order {
             Order::Forward => (index, last),
@@ -214,7 +219,7 @@ impl Move<'_> {
             Unit::Word => (0.07, 1.0),
             _ => (0.12, 1.0),
         };
-        let (length, stagger) = match self.motion.overlap.map(|overlap| 1.0 - overlap.0) {
+        let (length, stagger) = match self.motion.overlap.map(|overlap| 1.0 - overlap.0).or(is_typing.then_some(1.0)) {
             Some(apart) => (length * (1.0 + ranks * apart).recip(), length * (apart / (1.0 + ranks * apart))),
             None => {
                 (length, self.motion.stagger.unwrap_or(Time::from_seconds(f64::min(usual, whole / ranks.max(1.0)))))
@@ -260,6 +265,7 @@ impl Move<'_> {
                 (at, weight, share(since.min(end - clock.now), motion.ramp))
             }
         };
+        pose.is_passing |= self.phase != Phase::During;
         let channels = self.preset.iter().flat_map(|preset| &preset.pose);
         let channels = channels.filter(|(channel, _)| motion.fade || *channel != Channel::Opacity);
         Setup { amount: setup.amount * strength, ..setup }.add_preset(pose, channels, at);

@@ -28,6 +28,8 @@ pub(crate) struct Pose {
     copies: (f64, Vec2),
     pub(crate) draw: f64,
     pub(crate) count: f64,
+    /// Whether it is part of an entrance or an exit, and so will soon be over.
+    pub(crate) is_passing: bool,
 }
 
 /// What a motion says beside its channels.
@@ -133,6 +135,7 @@ impl Pose {
         copies: (0.0, Vec2::ZERO),
         draw: 1.0,
         count: 1.0,
+        is_passing: false,
     };
 
     /// `edge` and `slant` change the opening that was added before them.
@@ -180,12 +183,19 @@ impl Pose {
 
     /// Whether it is all in its [transform](Self::transform).
     pub(crate) fn only_moves(&self) -> bool {
-        Self { shift: self.shift, scale: self.scale, degrees: self.degrees, origin: self.origin, ..Self::REST } == *self
+        Self {
+            shift: self.shift,
+            scale: self.scale,
+            degrees: self.degrees,
+            origin: self.origin,
+            is_passing: self.is_passing,
+            ..Self::REST
+        } == *self
     }
 
     /// The opacity, if the pose is nothing but a fade.
     pub(crate) fn fade(&self) -> Option<f64> {
-        (Self { opacity: 1.0, ..*self } == Self::REST).then_some(self.opacity)
+        (Self { opacity: 1.0, is_passing: false, ..*self } == Self::REST).then_some(self.opacity)
     }
 
     fn pivot(&self, rect: Rect) -> Option<Point> {
@@ -204,7 +214,15 @@ impl Pose {
 
     /// Does to a picture all that is not a transform. `rest` and `posed` carry `rect` into the frame without the
     /// pose and with it, and a mask is `bleed` larger than `rect`.
-    pub(crate) fn finish(&self, mut ops: Vec<Op>, rect: Rect, [rest, posed]: [Affine; 2], bleed: f64) -> Vec<Op> {
+    pub(crate) fn finish(&self, ops: Vec<Op>, rect: Rect, matrices: [Affine; 2], bleed: f64) -> Vec<Op> {
+        if self.only_moves() {
+            ops
+        } else {
+            Op::change_through(ops, &|ops| self.finish_layer(ops, rect, matrices, bleed))
+        }
+    }
+
+    fn finish_layer(&self, mut ops: Vec<Op>, rect: Rect, [rest, posed]: [Affine; 2], bleed: f64) -> Vec<Op> {
         if self.is_hidden() {
             return Vec::new();
         }

@@ -29,7 +29,8 @@ pub struct Track {
     pub during: [Time; 2],
     /// The loudness that the file is to be brought to, in LUFS.
     pub loudness: Option<f64>,
-    node: usize,
+    /// The element that plays it.
+    pub node: usize,
     window: Window,
 }
 

@@ -108,16 +108,20 @@ impl<'s> Style<'s> {
         self.align.unwrap_or(self.lean)
     }
 
-    pub(crate) fn cased(&self, text: &str) -> String {
+    /// `joins` says that the text goes on a word that came before it.
+    pub(crate) fn cased(&self, text: &str, joins: bool) -> String {
         match self.case {
             TextTransform::None => text.into(),
             TextTransform::Capitalize => {
-                let word = |word: &str| {
+                let word = |(index, word): (usize, &str)| {
+                    if joins && index == 0 {
+                        return word.into();
+                    }
                     let end =
                         word.char_indices().find(|(_, c)| c.is_alphanumeric()).map_or(0, |(at, c)| at + c.len_utf8());
                     word[..end].to_uppercase() + &word[end..]
                 };
-                text.split_inclusive(char::is_whitespace).map(word).collect()
+                text.split_inclusive(char::is_whitespace).enumerate().map(word).collect()
             }
             TextTransform::Uppercase => text.to_uppercase(),
             TextTransform::Lowercase => text.to_lowercase(),

@@ -6,6 +6,7 @@
 
 mod assets;
 mod blobs;
+mod brands;
 mod library;
 mod queue;
 mod revisions;

@@ -110,8 +110,9 @@ impl Changes {
         let has = |list: &[Diagnostic], one: &Diagnostic| {
             list.iter().any(|other| (other.rule, &other.id, &other.message) == (one.rule, &one.id, &one.message))
         };
+        let (before, after) = rayon::join(|| before.glance(), || after.glance());
         let (remaining, new_findings): (Vec<_>, Vec<_>) =
-            after.findings.iter().cloned().partition(|finding| has(&before.findings, finding));
+            after.iter().cloned().partition(|finding| has(&before, finding));
         Self {
             previous_duration: Some(old.duration()).filter(|length| *length != new.duration()).map(Time::rounded),
             added: only(&new_nodes, &old_nodes),
@@ -119,7 +120,7 @@ impl Changes {
             moved,
             moved_more,
             new_findings,
-            resolved_findings: Some(before.findings.iter().filter(|finding| !has(&after.findings, finding)).count())
+            resolved_findings: Some(before.iter().filter(|finding| !has(&after, finding)).count())
                 .filter(|count| *count > 0),
             remaining_findings: Some(remaining.len()).filter(|count| *count > 0),
         }

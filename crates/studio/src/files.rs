@@ -53,7 +53,9 @@ pub(crate) fn numbered(path: &Path) -> impl Iterator<Item = PathBuf> {
 /// What comes before the number in a name such as `frame-%04d.png`, its least digits, and what comes after.
 fn pattern(path: &Path) -> Option<(&str, usize, &str)> {
     let (before, rest) = path.file_name()?.to_str()?.rsplit_once('%')?;
-    let (digits, after) = rest.split_once('d').filter(|(_, after)| after.to_lowercase().ends_with(".png"))?;
+    let (digits, after) = rest
+        .split_once('d')
+        .filter(|(_, after)| after.to_lowercase().ends_with(".png") && !after.starts_with(char::is_alphabetic))?;
     Some((before, if digits.is_empty() { 1 } else { digits.parse().ok().filter(|digits| *digits < 10)? }, after))
 }
 

@@ -1,6 +1,7 @@
 //! Each operation once, typed in and out. The command line and the MCP server are thin adapters over this.
 
 mod changes;
+mod check;
 mod doctor;
 mod error;
 mod files;

@@ -139,9 +139,15 @@ impl Studio {
         Ok(Draft { document: opened.document, warnings: opened.warnings, ..empty })
     }
 
+    /// Some inputs with the saved kit that a document names, unless they have one.
+    pub(crate) fn with_brand(&self, draft: &Draft, inputs: &Inputs) -> Inputs {
+        let saved = || self.brand(draft.document.json()["brand"].as_str()?).ok()?;
+        Inputs { brand: inputs.brand.clone().or_else(saved), ..inputs.clone() }
+    }
+
     /// Reads a document, finds its files, and settles its times. Faults are among the result's findings.
     pub fn compile(&self, draft: &Draft, inputs: &Inputs) -> Compiled {
-        let (mut composition, mut findings) = document::read(&draft.document, inputs);
+        let (mut composition, mut findings) = document::read(&draft.document, &self.with_brand(draft, inputs));
         if composition.nodes.len() > limits::ELEMENTS {
             composition.nodes.truncate(1);
             (composition.nodes[0].children, composition.nodes[0].subtree) = (Vec::new(), 0..1);

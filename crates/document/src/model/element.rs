@@ -1,6 +1,6 @@
 //! The keys that elements share.
 
-use super::{Filter, Transition};
+use super::{Filter, Rule, Transition};
 use crate::value::{Animated, Corners, Fraction, Length, Paint, PathData, Pivot, Point, Scale, Sides, TimeSpec};
 
 choice! {
@@ -47,6 +47,8 @@ fields! {
         name: Option<String>,
         /// Keeps its space and time, but is not seen or heard.
         hidden: bool,
+/// Rules of the checker that it, and all that is in it, break on purpose.
+allow: Vec<Rule>,
     }
 
     /// When an element shows.

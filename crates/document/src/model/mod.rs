@@ -3,6 +3,7 @@
 mod delivery;
 mod effect;
 mod element;
+mod intent;
 mod media;
 mod motion;
 mod shape;
@@ -13,6 +14,7 @@ use std::ops::Range;
 pub use delivery::*;
 pub use effect::*;
 pub use element::*;
+pub use intent::*;
 use kurbo::{Insets, Size};
 pub use media::*;
 pub use motion::*;
@@ -33,6 +35,10 @@ pub struct Composition {
     pub height: u32,
     /// The frame rate.
     pub fps: FrameRate,
+    /// Where it will be shown, if it says.
+    pub platform: Option<crate::platform::Platform>,
+    /// Its brand kit.
+    pub brand: Option<Brand>,
     /// The margins of the safe area.
     pub safe: Insets,
     /// Whether the end should run into the start.

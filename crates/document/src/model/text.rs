@@ -97,6 +97,8 @@ fields! {
         border_radius: Length = Length::em(0.2),
         /// Neighbouring edges that differ by less than this share of the text's width are made one. Default 0.03.
         even: Fraction = Fraction(0.03),
+/// Keeps them at rest while the text moves in pieces.
+still: bool,
     }
 
     /// The words of one run of a text.

@@ -31,6 +31,8 @@ pub struct Inputs {
     pub size: Option<(u32, u32)>,
     /// A platform in place of its own, which brings a size unless `size` is given too.
     pub platform: Option<Platform>,
+    /// The saved brand kit that the document names.
+    pub brand: Option<Json>,
 }
 
 /// A value that can be read from JSON.

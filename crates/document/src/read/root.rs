@@ -6,7 +6,7 @@ use kurbo::Size;
 use super::{Inputs, Part, Reader, element::ELEMENTS, layers, layers::Layers};
 use crate::{
     Composition, Diagnostic, Document, FrameRate, Json, VERSION, limits,
-    model::{Content, Delivery, FontFace, Node},
+    model::{Brand, Content, Delivery, FontFace, Node, Rule},
     platform::{self, Platform},
     schema::{Field, Type},
     value::{Animated, Paint, TimeSpec},
@@ -43,10 +43,13 @@ fields! {
         fonts: Vec<FontFace>,
         /// Defaults for its renders.
         output: Delivery,
+/// Rules of the checker that it breaks on purpose.
+allow: Vec<Rule>,
     }
 }
 
-const NAMED: [(&str, &str); 3] = [
+const NAMED: [(&str, &str); 4] = [
+    ("brand", "The name of a saved brand kit, or a kit itself. Its values are there as `{{brand.accent}}` and so on."),
     ("variables", "Names for `{{ }}` and expressions, each a plain value or a declaration."),
     ("components", "Named elements for `use`, each with `variables` of its own if it wants them."),
     ("markers", "Named times, for use wherever a time goes."),
@@ -67,6 +70,7 @@ pub fn read(document: &Document, inputs: &Inputs) -> (Composition, Vec<Diagnosti
     let mut reader = Reader::default();
     let reader = &mut reader;
     reader.id = Some("root".into());
+    let brand = reader.at("brand", |reader| reader.brand(&json["brand"], inputs));
     reader.at("variables", |reader| {
         let unclaimed =
             reader.as_data(|reader| reader.declare(&json["variables"], &inputs.values, "unfilled-variable"));
@@ -81,7 +85,7 @@ pub fn read(document: &Document, inputs: &Inputs) -> (Composition, Vec<Diagnosti
         .collect();
     let (width, height, platform) = reader.settle(&canvas, inputs);
 
-    layers.lay(object, "", &[&settled[..], &["variables", "components", "$schema"]].concat());
+    layers.lay(object, "", &[&settled[..], &["brand", "variables", "components", "$schema"]].concat());
     reader.conditions(object, &mut layers);
     reader.components =
         object.get("components").and_then(|json| reader.at("components", |reader| reader.required(json, &[])));
@@ -102,6 +106,7 @@ pub fn read(document: &Document, inputs: &Inputs) -> (Composition, Vec<Diagnosti
         markers.and_then(|entry| reader.at("markers", |reader| reader.markers(&entry.json))).unwrap_or_default();
 
     root.identity.id = reader.id.clone();
+    root.identity.allow = whole.allow;
     root.timing.duration = whole.duration;
     root.surface.background = whole.background;
     root.moments = std::mem::take(&mut reader.moments);
@@ -119,6 +124,8 @@ pub fn read(document: &Document, inputs: &Inputs) -> (Composition, Vec<Diagnosti
         width,
         height,
         fps: canvas.fps,
+        platform,
+        brand,
         safe,
         seamless: whole.r#loop,
         output: whole.output,
@@ -170,6 +177,22 @@ impl Reader<'_> {
         // At the front, so that a variable of the same name hides them.
         self.scope.splice(0..0, names.map(|(name, value)| (name.into(), Value::Number(value))));
         (width, height, platform)
+    }
+
+    /// Reads the document's kit, and brings its values into scope.
+    fn brand(&mut self, written: &Json, inputs: &Inputs) -> Option<Brand> {
+        let kit = match (written, &inputs.brand) {
+            (Json::Null, _) => return None,
+            (Json::String(_), Some(saved)) => saved,
+            (Json::String(name), None) => {
+                self.scope.push(("brand".into(), Value::from(&serde_json::json!({}))));
+                return self
+                    .fail("missing-brand", format!("no brand kit is called `{name}`; save one with `save_brand_kit`"));
+            }
+            _ => written,
+        };
+        self.scope.push(("brand".into(), Value::from(kit)));
+        self.as_data(|reader| reader.value(kit))
     }
 
     fn markers(&mut self, json: &Json) -> Option<Vec<(String, TimeSpec)>> {

@@ -94,7 +94,7 @@ pub struct Stop {
 pub struct Stops(pub Vec<Stop>);
 
 /// An angle in turns.
-fn turns(text: &str) -> Option<f64> {
+pub(super) fn turns(text: &str) -> Option<f64> {
     [("deg", 360.0), ("turn", 1.0)]
         .into_iter()
         .find_map(|(unit, whole)| Some(number(&text.strip_suffix(unit)?.into())? / whole))

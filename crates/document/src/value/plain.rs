@@ -21,7 +21,7 @@ impl Literal for f64 {
             Some((above, below)) => {
                 Some(number(&above.into())? / number(&below.into())?).filter(|ratio| ratio.is_finite())
             }
-            None => number(&text.strip_suffix("deg")?.into()),
+            None => super::paint::turns(text).map(|turns| turns * 360.0),
         };
         number(json)
             .or_else(|| percentage(json))

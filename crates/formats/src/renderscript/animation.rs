@@ -79,6 +79,11 @@ pub(super) fn gather(props: &mut Props<'_>) -> (Option<(Source, f64)>, Vec<Sourc
     (transition, all)
 }
 
+/// Whether a text's background stays while an animation moves its words.
+pub(super) fn spares_background(animation: &Source) -> bool {
+    animation.keys.get("background_effect").is_some_and(|effect| effect == "disabled")
+}
+
 /// Which way it travels, in our degrees. Theirs run anticlockwise from the right.
 fn direction(props: &mut Props<'_>, key: &str, usual: f64) -> f64 {
     let named =
@@ -130,14 +135,12 @@ fn preset(kind: &str, props: &mut Props<'_>) -> Option<Json> {
         "wipe" => {
             let (anchor, start) =
                 (props.number("x_anchor", Unit::Percent).unwrap_or(0.5), direction(props, "start_angle", 0.0));
-            let turn = props
-                .has("end_angle")
-                .then(|| (direction(props, "end_angle", 0.0) - start + 180.0).rem_euclid(360.0) - 180.0);
+            let turn = (direction(props, "end_angle", 0.0) - start + 180.0).rem_euclid(360.0) - 180.0;
             let (way, origin) = (
                 heading(start + 180.0 * f64::from(anchor > 0.75)),
                 (0.25..=0.75).contains(&anchor).then_some("center"),
             );
-            json!({ "preset": "wipe", "direction": way, "origin": origin, "amount": turn.filter(|turn| *turn != 0.0) })
+            json!({ "preset": "wipe", "direction": way, "origin": origin, "amount": (turn != 0.0).then_some(turn) })
         }
         "circular-wipe" => {
             let (color, width) = (props.color("ring_color"), props.number("ring_width", Unit::Percent));
@@ -226,8 +229,14 @@ fn text_entrance(kind: &str, props: &mut Props<'_>) -> (Json, bool) {
         .filter(|order| *order != "default")
         .map(|order| order.replace("reversed", "reverse"))
         .into();
-    // Plates always come with their lines.
-    props.take("background_effect");
+    if props
+        .word("background_effect", &["disabled", "animated", "sliding", "scaling", "scaling-clip"])
+        .is_some_and(|effect| effect.starts_with("scaling"))
+    {
+        props
+            .import
+            .leave_out(&props.source.path_to("background_effect"), "a background that scales; it moves with its line");
+    }
     (motion, fades)
 }
 
@@ -399,20 +408,12 @@ impl Importer {
         }
     }
 
-    fn finish_animation(&mut self, mut source: Source) {
+    fn finish_animation(&mut self, mut source: Source, kind: &str) {
         // The first two are what the editor keeps for itself.
-        source.skip(&["track", "property", "transition", "fixed", "clip"]);
-        let foreign = [
-            "phase",
-            "randomness",
-            "frequency",
-            "wavelength",
-            "perspective",
-            "start_reveal",
-            "cursor_frequency",
-            "distance",
-        ];
-        self.rest(source, &foreign);
+        source.skip(&["track", "property", "transition"]);
+        for key in source.keys.iter().filter(|(_, value)| !value.is_null()).map(|(key, _)| key) {
+            self.import.leave_out(&source.path_to(key), &format!("`{key}`, which does nothing here in this {kind}"));
+        }
     }
 
     /// `enter`, `exit` and `during` for an element of one of our types. One that is not `bare` is inside a group that moves for it.
@@ -435,7 +436,7 @@ impl Importer {
                     .into_iter()
                     .for_each(|list| list.push(without_nulls(motion.clone())));
             }
-            self.finish_animation(source);
+            self.finish_animation(source, "animation");
         }
         all
     }
@@ -474,8 +475,11 @@ impl Importer {
             _ => preset(kind, props).unwrap_or(json!({ "preset": "fade" })),
         };
         (transition["duration"], transition["easing"]) = (number(seconds, 6), curve(props, false).into());
-        source.skip(&["time", "duration", "fade", "scope"]);
-        self.finish_animation(source);
+        source.skip(&["time", "duration", "scope"]);
+        source.keys.retain(|key, value| {
+            key != "fade" || (*value == true) != ["fade", "zoom", "spin"].iter().any(|own| transition["preset"] == *own)
+        });
+        self.finish_animation(source, "transition");
         Some(without_nulls(transition))
     }
 }

@@ -74,8 +74,8 @@ impl Importer {
             frame.extend(look(&mut props));
             inner = constrained(&mut props, kind, sides, &mut frame);
         }
-        let content = match kind {
-            "text" => self.text(source, &id, sides, length),
+        let mut content = match kind {
+            "text" => self.text(source, sides, length),
             "shape" => super::content::shape(&mut props, sides),
             "composition" => {
                 let (mut group, natural) = (super::content::composition(&mut props), natural_length(&item.tracks));
@@ -96,6 +96,12 @@ impl Importer {
             }
             _ => super::content::media(&mut props, kind),
         };
+        if let Some(plates) = content
+            .get_mut("line_background")
+            .filter(|_| item.animations.iter().any(super::animation::spares_background))
+        {
+            plates["still"] = true.into();
+        }
         frame.extend(self.motions(
             item.animations,
             content["type"].as_str().unwrap_or_default(),
@@ -123,7 +129,7 @@ impl Importer {
     }
 }
 
-fn place(props: &mut Props<'_>, kind: &str) -> (Sides, Object) {
+pub(super) fn place(props: &mut Props<'_>, kind: &str) -> (Sides, Object) {
     let hugs = ["text", "shape"].contains(&kind);
     let [width, height] = ["width", "height"].map(|key| {
         let is_auto = props.is_null(key) || props.source.keys.get(key).is_some_and(|side| side == "auto");

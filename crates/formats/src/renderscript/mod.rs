@@ -5,6 +5,7 @@ mod content;
 mod element;
 mod modifications;
 mod request;
+mod switches;
 mod text;
 mod timeline;
 mod tracks;

@@ -121,34 +121,25 @@ impl Importer {
         result + &literal(&text[from..])
     }
 
-    fn words(&mut self, source: &mut Source, id: &str, length: f64) -> Json {
-        let read = |json: &Json| {
-            (!json.is_array() && !json.is_object())
-                .then(|| if json.is_null() { String::new() } else { expr::Value::from(json).to_string() })
+    fn words(&mut self, source: &mut Source) -> Json {
+        let (json, path) = (source.take("text"), source.path_to("text"));
+        let text = match &json {
+            Json::Null => String::new(),
+            Json::Array(_) | Json::Object(_) => {
+                self.props(source, 0.0).refuse("text", "text", &json).unwrap_or_default()
+            }
+            _ => expr::Value::from(&json).to_string(),
         };
-        let Some(track) = self.props(source, length).track("text", "text", read) else { return "".into() };
-        let (times, texts): (Vec<_>, Vec<_>) = track.values().map(|(time, text)| (time, runs(text))).unzip();
-        let path = source.path_to("text");
-        if let [runs] = &texts[..] {
-            let mut runs = runs.iter().map(|(text, keys)| match self.template(text, &path) {
-                text if keys.is_empty() => text.into(),
-                text => Json::from(object([("text", text.into())]).into_iter().chain(keys.clone()).collect::<Object>()),
-            });
-            return if runs.len() > 1 { runs.collect() } else { runs.next().unwrap_or("".into()) };
-        }
-        if texts.iter().flatten().any(|(text, keys)| !keys.is_empty() || !placeholders(text).is_empty()) {
-            self.import.leave_out(&path, "tags and placeholders in the keyframes of a text");
-        }
-        let texts: Vec<String> =
-            texts.iter().map(|runs| runs.iter().map(|(text, _)| text.as_str()).collect()).collect();
-        let variable = self.variable(&format!("{id}_texts"), json!({ "type": "text[]", "default": texts }));
-        let passed: Vec<_> = times[1..].iter().map(|time| format!("t >= {} ? 1 : 0", number(time - 1e-6, 6))).collect();
-        format!("{{{{{variable}[sum({})]}}}}", passed.join(", ")).into()
+        let mut runs = runs(&text).into_iter().map(|(text, keys)| match self.template(&text, &path) {
+            text if keys.is_empty() => text.into(),
+            text => Json::from(object([("text", text.into())]).into_iter().chain(keys).collect::<Object>()),
+        });
+        if runs.len() > 1 { runs.collect() } else { runs.next().unwrap_or("".into()) }
     }
 
-    pub(super) fn text(&mut self, source: &mut Source, id: &str, sides: Sides, length: f64) -> Object {
+    pub(super) fn text(&mut self, source: &mut Source, sides: Sides, length: f64) -> Object {
         let lines = source.keys.get("text").and_then(Json::as_str).map_or(1, |text| text.lines().count().max(1));
-        let text = self.words(source, id, length);
+        let text = self.words(source);
         let mut props = self.props(source, length);
         let mut keys = transcript(&mut props).unwrap_or_else(|| object([("type", "text".into()), ("text", text)]));
         let is_hollow = props.is_null("fill_color");

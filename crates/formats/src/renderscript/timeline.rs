@@ -31,6 +31,7 @@ pub(super) enum Length {
 }
 
 /// An element with its times read.
+#[derive(Clone)]
 pub(super) struct Item {
     pub(super) source: Source,
     pub(super) kind: &'static str,
@@ -129,7 +130,11 @@ pub(super) fn place(track: &[&Item], parent: Result<f64, f64>) -> Vec<Slot> {
         for (item, overlap) in chain.iter().zip(&overlaps[first..]) {
             let start = slots[first..].last().map_or(start, |last| (last.end() - overlap).max(last.start));
             let length = own(item).unwrap_or(each * parts(item));
-            let length = next.map_or(length, |next| length.min(next - start).max(0.0));
+            // One that was made to end just as the next starts goes on under that one's transition.
+            let touches =
+                |next: f64| (start + length - (next - overlaps[after])).abs() < SAME && slots.len() + 1 == after;
+            let length = next
+                .map_or(length, |next| if touches(next) { next - start } else { length.min(next - start).max(0.0) });
             slots.push(Slot { start, length, overlap: *overlap, stretches: own(item).is_none() && next.is_none() });
         }
     }

@@ -5,6 +5,7 @@ use serde_json::json;
 
 use super::{
     Importer, USUAL_LENGTH, animation,
+    switches::unmask,
     timeline::{self, Item, Length, SAME, Slot, Start},
     value::{Props, Unit},
 };
@@ -47,6 +48,39 @@ struct Run {
     element: Object,
     order: (f64, usize),
     mask: Json,
+}
+
+const BOX: [&str; 6] = ["x", "y", "width", "height", "x_anchor", "y_anchor"];
+
+/// Whether an element takes up most of its parent.
+fn is_large(item: &Item) -> bool {
+    let is_most = |key: &str| match item.source.keys.get(key) {
+        None => !["text", "shape"].contains(&item.kind),
+        Some(side) => Unit::Length.read(side).is_some_and(|side| side.0 >= 75.0 && !side.1.is_empty()),
+    };
+    is_most("width") && is_most("height")
+}
+
+fn has_small_transition(run: &[(Item, Slot)]) -> bool {
+    run.windows(2).any(|pair| pair[1].1.overlap > 0.0 && !is_large(&pair[0].0) && !is_large(&pair[1].0))
+}
+
+/// The keys of the box that some elements all have, if it has a size and keeps still.
+fn shared_box<'i>(mut items: impl Iterator<Item = &'i Item>) -> Option<Object> {
+    let keys = |item: &Item| {
+        let keys: Object = item
+            .source
+            .keys
+            .iter()
+            .filter(|(key, _)| BOX.contains(&key.as_str()))
+            .map(|(key, value)| (key.clone(), value.clone()))
+            .collect();
+        let is_sized =
+            !["text", "shape"].contains(&item.kind) || keys.contains_key("width") && keys.contains_key("height");
+        (is_sized && keys.values().all(|value| Unit::Length.read(value).is_some())).then_some(keys)
+    };
+    let first = keys(items.next()?)?;
+    items.all(|item| keys(item).as_ref() == Some(&first)).then_some(first)
 }
 
 fn start(props: &mut Props<'_>) -> Start {
@@ -95,8 +129,12 @@ impl Importer {
             self.props(holder, 0.0).refuse::<()>("elements", "a list", &elements);
         }
         let (mut highest, mut all) = (0, Vec::new());
-        for (index, json) in items(&elements).iter().enumerate() {
-            let mut source = Source::new(json, holder.path_to(&format!("elements[{index}]")));
+        for (index, json) in items(&elements)
+            .iter()
+            .enumerate()
+            .flat_map(|(index, json)| unmask(json).into_iter().map(move |json| (index, json)))
+        {
+            let mut source = Source::new(&json, holder.path_to(&format!("elements[{index}]")));
             let track = self.props(&mut source, 0.0).number("track", Unit::Pixels).map(|track| track as i64);
             highest = highest.max(track.unwrap_or(0));
             // One without a track has its own, just above those before it. In a picture all have.
@@ -213,11 +251,32 @@ impl Importer {
                     let abuts = (own.end() - slot.overlap - slot.start).abs() < SAME
                         && own.length >= taken + slot.overlap
                         && slot.length >= slot.overlap;
-                    abuts && !is_free && (before.z_index, &before.mask) == (item.z_index, &item.mask)
+                    let run = runs.last().map_or(&[][..], Vec::as_slice);
+                    // A transition is across the box of its sequence, so elements that are small must share one.
+                    let is_boxed =
+                        has_small_transition(run) || slot.overlap > 0.0 && !is_large(before) && !is_large(&item);
+                    let fits = !is_boxed || shared_box(run.iter().map(|(item, _)| item).chain([&item])).is_some();
+                    abuts
+                        && fits
+                        && !is_free
+                        && before.mask == item.mask
+                        && (before.z_index == item.z_index || slot.overlap > 0.0)
                 });
                 match runs.last_mut().filter(|_| joins) {
                     Some(run) => run.push((item, slot)),
                     None => runs.push(vec![(item, slot)]),
+                }
+            }
+            // One that the next takes over from outside a sequence fades as that comes in.
+            for index in 1..runs.len() {
+                let (overlap, start) = (runs[index][0].1.overlap, runs[index][0].1.start);
+                if let Some((item, _)) = runs[index - 1]
+                    .last_mut()
+                    .filter(|(_, slot)| overlap > 0.0 && (slot.end() - overlap - start).abs() < SAME)
+                {
+                    let fade = json!({ "type": "fade", "time": "end", "reversed": true, "duration": overlap });
+                    item.animations
+                        .extend((item.kind != "audio").then(|| Source::new(&fade, item.source.path.clone())));
                 }
             }
             let mut row: Vec<_> = runs.into_iter().map(|run| self.run(run, place, length, &mut children)).collect();
@@ -239,9 +298,31 @@ impl Importer {
         Children { elements: runs.into_iter().map(|run| run.element.into()).collect(), ..children }
     }
 
-    fn run(&mut self, run: Vec<(Item, Slot)>, track: usize, parent: f64, children: &mut Children) -> Run {
+    fn run(&mut self, mut run: Vec<(Item, Slot)>, track: usize, parent: f64, children: &mut Children) -> Run {
+        let mut place = Object::new();
+        if let Some(keys) = shared_box(run.iter().map(|(item, _)| item)).filter(|_| has_small_transition(&run)) {
+            place = super::element::place(
+                &mut self.props(&mut Source { keys, path: run[0].0.source.path.clone() }, 0.0),
+                "composition",
+            )
+            .1;
+            for keys in run.iter_mut().map(|(item, _)| &mut item.source.keys) {
+                let anchor = |key: &str| {
+                    keys.get(key)
+                        .and_then(|share| Unit::Percent.read(share))
+                        .map_or("50%".into(), |share| share.percent())
+                };
+                keys.extend(object([
+                    ("x", anchor("x_anchor")),
+                    ("y", anchor("y_anchor")),
+                    ("width", "100%".into()),
+                    ("height", "100%".into()),
+                ]));
+            }
+        }
+        let z_index = run.iter().map(|(item, _)| item.z_index).fold(f64::MIN, f64::max);
         let ((first, opening), (_, closing)) = (&run[0], &run[run.len() - 1]);
-        let (order, mask, end, is_alone) = ((first.z_index, track), first.mask.clone(), closing.end(), run.len() == 1);
+        let (order, mask, end, is_alone) = ((z_index, track), first.mask.clone(), closing.end(), run.len() == 1);
         let time: Json = match first.start {
             Start::Share(share) => format!("{}%", number(share * 100.0, 6)).into(),
             Start::AtEnd if !opening.stretches => format!("parent.end - {}", number(opening.length, 6)).into(),
@@ -251,7 +332,7 @@ impl Importer {
         let stretches = run.iter().any(|(_, slot)| slot.stretches && slot.length > SAME);
         let mut heard_until = 0.0;
         let mut elements = Vec::new();
-        for (place, (mut item, slot)) in run.into_iter().enumerate() {
+        for (index, (mut item, slot)) in run.into_iter().enumerate() {
             if slot.length < SAME || slot.start >= parent {
                 self.warn(
                     &item.source.path,
@@ -264,7 +345,7 @@ impl Importer {
             let transition = item
                 .transition
                 .take()
-                .and_then(|(source, _)| self.transition(source, slot.overlap * f64::from(place > 0), &mut item));
+                .and_then(|(source, _)| self.transition(source, slot.overlap * f64::from(index > 0), &mut item));
             let timing = match item.length {
                 Length::Parts(_) if slot.stretches && is_alone => {
                     ("end", (["video", "audio", "composition"].contains(&item.kind)).then_some("parent.end").into())
@@ -281,7 +362,7 @@ impl Importer {
                 timing,
                 ("transition", transition.into()),
             ]);
-            let (element, heard) = self.element(item, slot.length, timing);
+            let (element, heard) = self.switching(item, slot.length, timing);
             heard_until = f64::max(heard_until, heard.map_or(0.0, |heard| slot.start + heard));
             elements.push(element);
         }
@@ -294,7 +375,10 @@ impl Importer {
                 ("end", stretches.then_some("parent.end").into()),
                 ("ring_out", (heard_until > end + 0.05).then_some(true).into()),
                 ("elements", elements.into()),
-            ]),
+            ])
+            .into_iter()
+            .chain(place)
+            .collect(),
         };
         children.ends.extend(element["id"].as_str().filter(|_| is_definite).map(|id| (id.into(), end)));
         children.heard_until = children.heard_until.max(heard_until);

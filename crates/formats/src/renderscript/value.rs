@@ -132,6 +132,11 @@ impl<T: Clone> Track<T> {
         self.0.iter().map(|key| (key.seconds, &key.value))
     }
 
+    /// The value of the last key by a time.
+    pub(super) fn held(&self, seconds: f64) -> &T {
+        &self.0[self.0.partition_point(|key| key.seconds <= seconds).saturating_sub(1)].value
+    }
+
     pub(super) fn json(&self, convert: impl Fn(T) -> Json) -> Json {
         self.keyframes(|index| (convert(self.0[index].value.clone()), Json::Null))
     }
@@ -285,8 +290,7 @@ impl Props<'_> {
         expected: &str,
         read: impl Fn(&Json) -> Option<T>,
     ) -> Option<Track<T>> {
-        let json = Some(self.take(key))
-            .filter(|json| !json.is_null() && *json != json!([]) && (*json != "" || key == "text"))?;
+        let json = Some(self.take(key)).filter(|json| !json.is_null() && *json != json!([]) && *json != "")?;
         if json[0].get("time").is_none() {
             return read(&json).map(Track::constant).or_else(|| self.refuse(key, expected, &json));
         }

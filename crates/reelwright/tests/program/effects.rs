@@ -132,3 +132,17 @@ fn every_preset_runs_from_nothing_to_rest() {
         );
     }
 }
+
+#[test]
+fn a_blend_goes_on_through_a_transition_and_an_entrance() {
+    let desk = Desk::new();
+    let tint = |fill: &str| json!({ "type": "rect", "fill": fill, "blend_mode": "multiply", "duration": 2 });
+    let crossing = json!({ "type": "sequence", "transition": { "preset": "wipe", "duration": 1 }, "elements": [tint("red"), tint("blue")] });
+    let picture = desk.still((40, 8), json!([{ "type": "rect", "fill": "#808080" }, crossing]), 1.5);
+    assert_eq!([picture.at(5, 4), picture.at(35, 4)], [[0, 0, 128], [128, 0, 0]]);
+    let arriving = json!({ "type": "group", "enter": { "preset": "fade", "duration": 1, "easing": "linear" }, "elements": [tint("red")] });
+    assert_color(
+        desk.still((8, 8), json!([{ "type": "rect", "fill": "#808080" }, arriving]), 0.5).at(4, 4),
+        [128, 64, 64],
+    );
+}

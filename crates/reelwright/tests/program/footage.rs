@@ -254,3 +254,28 @@ fn every_command_agrees_about_a_damaged_file() {
         }
     }
 }
+
+#[test]
+fn seeking_is_exact_in_streams_that_are_hard_to_seek() {
+    let desk = Desk::new();
+    let noisy = "-f lavfi -i color=s=64x64:r=25:d=2,geq=lum=if(lt(Y\\,16)\\,mod(X*X*Y\\,200)\\,16+N*4):cb=128:cr=128";
+    for how in ["-crf 1 -x264-params intra-refresh=1:keyint=10 a.mp4", "-c:v mpeg2video -q:v 1 a.mxf"] {
+        desk.ffmpeg(&format!("{noisy} {how}"));
+        let clip = json!({ "type": "video", "src": how.rsplit(' ').next(), "keep": [[1.64, 1.72], [0.96, 1.04], [0.52, 0.6]] });
+        assert_eq!(numbers(&desk, clip, 25), [41, 42, 24, 25, 13, 14], "{how}");
+    }
+}
+
+#[test]
+fn a_stream_that_changes_shape_keeps_each() {
+    let desk = Desk::new();
+    let parts = [("64x32", 0.0), ("16x32", 0.5)].map(|(size, start)| {
+        desk.ffmpeg(&format!(
+            "-f lavfi -i color=white:s={size}:d=0.4 -c:v libx264 -bf 0 -output_ts_offset {start} -f mpegts -"
+        ))
+    });
+    std::fs::write(desk.path("a.ts"), parts.concat()).unwrap();
+    let shown =
+        |seconds| desk.still((64, 32), json!([{ "type": "video", "src": "a.ts" }]), seconds).bounds(|[r, ..]| r > 128);
+    assert_eq!([shown(0.1), shown(0.7)], [[0, 0, 64, 32], [24, 0, 40, 32]]);
+}

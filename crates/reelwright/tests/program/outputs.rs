@@ -161,3 +161,13 @@ fn a_soft_gradient_has_no_bands() {
         assert!(steepest < 0.45 && (strips[79] - strips[0] - 10.0).abs() < 1.0, "{name}: {strips:?}");
     }
 }
+
+#[test]
+fn an_opaque_frame_of_a_gif_does_not_stay_behind_a_clear_one() {
+    let desk = Desk::new();
+    let elements = json!([{ "type": "rect", "fill": "red", "duration": 0.2 }, { "type": "rect", "fill": "blue", "width": 8, "time": 0.2, "duration": 0.1 }]);
+    desk.render(&json!({ "width": 32, "height": 8, "fps": 10, "elements": elements }), "50%done.gif");
+    let bytes = desk.ffmpeg("-i 50%done.gif -pix_fmt rgba -f rawvideo -");
+    let pixel = |frame: usize, x: usize| bytes.as_chunks::<4>().0[frame * 32 * 8 + x];
+    assert_eq!((pixel(1, 20), pixel(2, 4), pixel(2, 20)[3]), ([255, 0, 0, 255], [0, 0, 255, 255], 0));
+}

@@ -155,3 +155,22 @@ fn a_slow_zoom_glides() {
         before = found;
     }
 }
+
+#[test]
+fn a_tiff_is_shown_by_its_profile_and_its_kind_of_alpha() {
+    use tiff::{
+        encoder::{TiffEncoder, colortype},
+        tags::Tag,
+    };
+    let desk = Desk::new();
+    let create = |name: &str| TiffEncoder::new(std::fs::File::create(desk.path(name)).unwrap()).unwrap();
+    let (mut inks, mut clear) = (create("inks.tif"), create("clear.tif"));
+    let mut picture = inks.new_image::<colortype::CMYK8>(1, 1).unwrap();
+    picture.encoder().write_tag(Tag::IccProfile, &press()[..]).unwrap();
+    picture.write_data(&[255, 0, 0, 0]).unwrap();
+    let mut picture = clear.new_image::<colortype::RGBA8>(1, 1).unwrap();
+    picture.encoder().write_tag(Tag::ExtraSamples, 1u16).unwrap();
+    picture.write_data(&[128, 0, 0, 128]).unwrap();
+    assert!(still(&desk, "inks.tif").at(32, 32)[1].abs_diff(174) < 5);
+    assert_color(still(&desk, "clear.tif").at(32, 32), [128, 0, 127]);
+}

@@ -53,6 +53,7 @@ fn tracks_and_durations_work_out_as_documented() {
     let blue = |keys| with(json!({ "type": "video", "source": "blue.mp4", "track": 1 }), keys);
     let tone = |keys| with(json!({ "type": "audio", "source": "tone.wav" }), keys);
     let holder = |keys, elements: Json| with(json!({ "type": "composition", "track": 1, "elements": elements }), keys);
+    let switch = |first: Json, then: Json| json!([{ "time": 0, "value": first }, { "time": "1 s", "value": then }]);
     let fade = json!([{ "type": "fade", "duration": 1, "transition": true }]);
     for (elements, expected) in [
         (json!([red(json!({}))]), "rrrrrrrrrr"),
@@ -66,6 +67,22 @@ fn tracks_and_durations_work_out_as_documented() {
         (
             json!([red(json!({ "time": 0, "duration": 1.5 })), blue(json!({ "time": 0.5, "animations": fade }))]),
             "rr+bb",
+        ),
+        (
+            json!([
+                red(json!({ "time": 0, "duration": 0.5, "z_index": 1 })),
+                blue(json!({ "time": 0.5, "animations": fade }))
+            ]),
+            "rr+bb",
+        ),
+        (json!([red(json!({ "duration": 2, "visible": switch(false.into(), true.into()) }))]), "--rr"),
+        (json!([red(json!({ "duration": 2, "color_filter": switch("grayscale".into(), Json::Null) }))]), "++rr"),
+        (
+            json!([
+                red(json!({ "duration": 2 })),
+                green(json!({ "track": 2, "mask_mode": switch("alpha-inverted".into(), Json::Null) }))
+            ]),
+            "--gg",
         ),
         (json!([tone(json!({})), red(json!({ "duration": "1 fr" })), green(json!({ "duration": "2 fr" }))]), "rrgggg"),
         (json!([tone(json!({ "duration": null })), red(json!({ "duration": 1 }))]), "rr"),
@@ -167,7 +184,7 @@ fn boxes_keyframes_and_animations_are_placed_as_documented() {
         ),
         (moving(json!({ "type": "wipe", "x_anchor": "100%" })), [50, 40, 70, 60]),
         (moving(json!({ "type": "wipe", "x_anchor": "0%", "time": "end", "reversed": true })), [30, 40, 50, 60]),
-        (moving(json!({ "type": "wipe", "x_anchor": "50%", "start_angle": "90°" })), [30, 45, 70, 55]),
+        (moving(json!({ "type": "wipe", "x_anchor": "50%", "start_angle": "90°", "end_angle": 90 })), [30, 45, 70, 55]),
         (
             moving(
                 json!({ "type": "shake", "direction": "0°", "distance": 10, "frequency": "0.25 Hz", "ramp_duration": 0 }),
@@ -179,6 +196,24 @@ fn boxes_keyframes_and_animations_are_placed_as_documented() {
         desk.render(&source(json!([element])), "out.png --time 1");
         assert_eq!(desk.frames("out.png")[0].bounds(|[r, ..]| r > 127), expected, "{keys}");
     }
+}
+
+#[test]
+fn a_transition_between_small_elements_keeps_to_their_box() {
+    let desk = Desk::new();
+    let small = |color, keys| {
+        shape(
+            color,
+            with(json!({ "track": 1, "duration": 2, "x": 10, "x_anchor": "0%", "width": 40, "height": 20 }), keys),
+        )
+    };
+    let wipe = json!({ "animations": [{ "type": "wipe", "transition": true, "duration": 1 }] });
+    desk.render(&source(json!([small("#f00", json!({})), small("#00f", wipe)])), "out.png --time 1.5");
+    let picture = desk.frames("out.png").remove(0);
+    assert_eq!(
+        [picture.bounds(|[r, ..]| r > 127), picture.bounds(|[.., b]| b > 127)],
+        [[10, 40, 50, 60], [20, 40, 40, 60]]
+    );
 }
 
 #[test]
@@ -198,8 +233,8 @@ fn every_animation_type_moves_as_an_entrance_an_exit_and_a_transition() {
             text("blue", json!({ "time": "end", "reversed": true }))
         ]);
         desk.write("doc.json", with(source(elements), json!({ "frame_rate": 7 })));
-        assert_eq!(desk.run("validate doc.json"), "no errors: 100x100, 5 s\n", "{kind}");
-        desk.run("render doc.json -o out.mov");
+        let output = desk.program(&["render", "doc.json", "-o", "out.mov"]).output().unwrap();
+        assert_eq!(crate::text(&output.stderr), "", "{kind}");
         let frames = desk.frames("out.mov");
         assert!([3, 10, 30].iter().all(|frame| frames[*frame].rgb != frames[frame + 2].rgb), "{kind}");
     }
@@ -259,7 +294,7 @@ fn text_keeps_its_tags_placeholders_and_names_when_it_is_stored() {
 
     let steps = json!([{ "time": 0, "value": "" }, { "time": 0.5, "value": "[color #f00]I[/color]" }, { "time": 1, "value": null }]);
     let counter = json!({ "type": "text", "text": steps, "duration": 1.5, "font_size": 200, "font_weight": "800", "fill_color": "#0f0" });
-    assert_eq!(colors(&desk, &source(json!([counter]))), "-g-");
+    assert_eq!(colors(&desk, &source(json!([counter]))), "-r-");
     desk.render(
         &with(
             source(json!([{ "type": "text", "text": "[color #f00]I", "font_size": 200, "font_weight": 800 }])),

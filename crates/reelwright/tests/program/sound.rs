@@ -157,3 +157,27 @@ fn sound_follows_decibels_steady_speeds_and_a_group_that_rings_out() {
         }
     }
 }
+
+#[test]
+fn sound_keeps_its_time_when_it_changes_format_starts_late_or_is_slowed() {
+    let desk = Desk::new();
+    let part = |hertz, how| {
+        desk.ffmpeg(&format!(
+            "-f lavfi -i aevalsrc=0.4*sin(2*PI*{hertz}*t):d=1 -b:a 192k -write_xing 0 -id3v2_version 0 {how} -f mp3 -"
+        ))
+    };
+    std::fs::write(
+        desk.path("joined.mp3"),
+        [part(500, "-af pan=stereo|c0=c0|c1=c0"), part(1000, "-ar 48000")].concat(),
+    )
+    .unwrap();
+    let samples = mix(&desk, 2.0, json!([{ "type": "audio", "src": "joined.mp3" }]));
+    assert!(level(&samples, 500.0, 0.5)[0] > 0.25 && level(&samples, 1000.0, 1.5)[0] > 0.25);
+
+    desk.ffmpeg("-f lavfi -i color=s=32x32:d=2 -itsoffset 0.5 -f lavfi -i aevalsrc=0.5*cos(2*PI*500*t)*gte(t\\,0.5):d=1 -c:a flac late.mkv");
+    for (speed, within) in [(1.0, 0.002), (0.5, 0.03), (0.25, 0.06), (2.0, 0.03)] {
+        let samples = mix(&desk, 5.0, json!([{ "type": "video", "src": "late.mkv", "speed": speed }]));
+        let onset = samples.iter().position(|sample| sample[0].abs() > 0.25).unwrap() as f64 / 48_000.0;
+        assert!((onset - 1.0 / speed).abs() < within, "at a speed of {speed} it is heard at {onset}");
+    }
+}

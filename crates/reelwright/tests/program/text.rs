@@ -49,7 +49,8 @@ fn settings_give_what_the_same_text_written_out_does() {
         (json!({ "text": "é (b) c-d", "text_transform": "capitalize" }), "É (B) C-d"),
         (json!({ "text": "$1,800.50\n0.8 12%", "enter": count }), "$900.25\n0.4 6%"),
         (json!({ "text": "3.000.000", "enter": count }), "1.500.000"),
-        (json!({ "text": ["a", { "text": "b c" }, 4] }), "ab c4"),
+        (json!({ "text": ["a", { "text": "b c" }, 4], "text_transform": "capitalize" }), "Ab C4"),
+        (json!({ "text": "abcdefghij", "enter": { "preset": "type", "duration": 1.9 } }), "abcdef"),
     ] {
         assert!(set(&desk, mono(keys), 1.0).rgb == set(&desk, mono(json!({ "text": written })), 1.0).rgb, "{written}");
     }
@@ -173,5 +174,18 @@ fn caption_styles_mark_what_has_been_said() {
     assert_eq!(strokes(&show("typewriter", 1.3)), 6);
     for style in ["fade", "bounce", "slide", "enlarge"] {
         assert!(show(style, 1.05).rgb != show(style, 1.5).rgb, "{style}");
+    }
+}
+
+#[test]
+fn each_paragraph_runs_its_own_way() {
+    let desk = Desk::new();
+    for (first, second, is_rtl) in [("שלום", "Hello", false), ("Hello", "שלום", true)] {
+        let picture = set(
+            &desk,
+            json!({ "text": [first, "\n", { "text": second, "fill": "blue" }, { "text": "!", "fill": "red" }] }),
+            0.0,
+        );
+        assert_eq!(picture.bounds(only(0))[0] < picture.bounds(only(2))[0], is_rtl);
     }
 }

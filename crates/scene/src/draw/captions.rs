@@ -74,6 +74,7 @@ impl Drawer<'_> {
         }
         for (part, word, start, length) in pieces {
             let said = match style.mark {
+                _ if self.letters.is_some() => 0.0,
                 Mark::Color => f64::from(word == spoken),
                 Mark::Sweep if now < start + length => (now - start).ratio(length).max(0.0),
                 Mark::Sweep => 1.0,

@@ -56,6 +56,15 @@ impl<'s> Drawer<'s> {
         span.start <= now && now < span.start + span.length
     }
 
+    /// Whether it is on, and so is one of its children if it is a plain group of them.
+    fn is_there(&self, index: usize, now: Time) -> bool {
+        let node = self.scene.node(index);
+        let is_plain =
+            matches!(node.content, Content::Group) && node.surface.background.is_none() && node.stroke.stroke.is_none();
+        let inner = content_time(node, &self.scene.clock(index, now), self.scene.spans[index].cycle);
+        self.is_on(index, now) && (!is_plain || node.children.iter().any(|child| self.is_on(*child, inner)))
+    }
+
     fn locate(&self, index: usize, family: &Family<'_, 's>) -> Located<'s> {
         let (scene, parent) = (self.scene, family.parent);
         let subject = scene.subject(index, family.now, &parent.subject.style);
@@ -103,6 +112,7 @@ impl<'s> Drawer<'s> {
             matrix,
             pivot: Point::ZERO,
             around,
+            outer: matrix,
             poses: Vec::new(),
             text: None,
         };
@@ -118,8 +128,13 @@ impl<'s> Drawer<'s> {
 
     fn child(&mut self, index: usize, family: &Family<'_, 's>) -> Vec<Op> {
         let node = self.scene.node(index);
-        let matte = self.scene.links[index].matte.and_then(|matte| match self.is_on(matte, family.now) {
-            true => Some(self.child(matte, family)),
+        let matte = self.scene.links[index].matte.and_then(|matte| match self.is_there(matte, family.now) {
+            true => {
+                let outer = std::mem::replace(&mut self.ambient.is_matte, true);
+                let stencil = self.child(matte, family);
+                self.ambient.is_matte = outer;
+                Some(stencil)
+            }
             false => node.look.matte.as_ref().filter(|matte| !matte.temporary).map(|_| Vec::new()),
         });
         let ops = self.element(&self.locate(index, family), matte);
@@ -153,7 +168,8 @@ impl<'s> Drawer<'s> {
         let poses =
             crossing.map_or([Pose::REST; 2], |(transition, since)| motion::transition_poses(transition, since, &piece));
 
-        let mut pictures = [Vec::new(), Vec::new()];
+        let (mut pictures, outer) = ([Vec::new(), Vec::new()], self.ambient);
+        self.ambient.is_passing |= crossing.is_some();
         for (((child, now), pose), picture) in showing.into_iter().zip(poses).zip(&mut pictures) {
             if self.is_drawn(child) {
                 let matrix = parent.matrix * pose.transform(rect, rect.center());
@@ -164,6 +180,7 @@ impl<'s> Drawer<'s> {
                 }
             }
         }
+        self.ambient = outer;
         let [going, coming] = pictures;
         let Some((transition, _)) = crossing else { return going };
         let finish = |pose: Pose, ops| {
@@ -174,7 +191,9 @@ impl<'s> Drawer<'s> {
             above.iter().any(|op| op.covers(whole)) && below.iter().any(|op| op.covers(whole))
         };
         let ops = match (poses[0].fade(), poses[1].fade()) {
-            _ if !transition.preset.0.sum => [finish(poses[0], going), finish(poses[1], coming)].concat(),
+            _ if !transition.preset.0.sum || Op::blend_through(&going) || Op::blend_through(&coming) => {
+                [finish(poses[0], going), finish(poses[1], coming)].concat()
+            }
             // Between two opaque pictures a dissolve is one laid over the other, which takes half the work.
             (Some(_), Some(_)) if hides(&coming, &going) => [going, finish(poses[1], coming)].concat(),
             _ => {
@@ -190,5 +209,5 @@ impl<'s> Drawer<'s> {
 }
 
 fn clip(ops: Vec<Op>, rect: Rect, transform: Affine) -> Vec<Op> {
-    Op::apply(ops, Effect::Clip { geometry: Geometry::Rect(rect), transform })
+    Op::change_through(ops, &|ops| Op::apply(ops, Effect::Clip { geometry: Geometry::Rect(rect), transform }))
 }

@@ -11,6 +11,13 @@ use super::{Located, brush, carry, filter, paths, zoom};
 
 const FILL: Style = Style::Fill(Fill::NonZero);
 
+/// Whether an element's content is cut to its box.
+pub(super) fn clips(node: &Node) -> bool {
+    // A container with no paint of its own has nothing else for a radius to round.
+    let bare = node.kind.is_container() && node.surface.background.is_none() && node.stroke.stroke.is_none();
+    node.look.clip || node.surface.border_radius.is_some() && (bare || matches!(node.content, Content::Media(_)))
+}
+
 /// Gives content its box's background, clip and border.
 pub(super) fn boxed(mut content: Vec<Op>, located: &Located<'_>) -> Vec<Op> {
     let (subject, node, rect, transform) = (&located.subject, located.subject.node, located.own_box(), located.matrix);
@@ -20,9 +27,7 @@ pub(super) fn boxed(mut content: Vec<Op>, located: &Located<'_>) -> Vec<Op> {
         .as_ref()
         .map(|radii| radii.at(&subject.clock, |radii| radii.resolve(rect.size(), subject.style.em)));
     let geometry = || paths::rounded(rect, radii.unwrap_or_default());
-    // A container with no paint of its own has nothing else for a radius to round.
-    let bare = node.kind.is_container() && node.surface.background.is_none() && node.stroke.stroke.is_none();
-    if node.look.clip || radii.is_some() && (bare || matches!(node.content, Content::Media(_))) {
+    if clips(node) {
         content = Op::apply(content, Effect::Clip { geometry: geometry(), transform });
     }
     let background =

@@ -10,6 +10,7 @@ mod picture;
 mod plates;
 mod projection;
 mod shapes;
+mod survey;
 mod text;
 mod trim;
 
@@ -22,6 +23,8 @@ use document::{
 };
 use frame::Op;
 use kurbo::{Affine, Insets, Point, Rect, Size, Vec2};
+use peniko::Color;
+pub use survey::{Ambient, Lettering, Placed};
 
 use crate::{
     Scene,
@@ -30,19 +33,6 @@ use crate::{
     pose::Pose,
     style::Style,
 };
-
-/// Where an element lies.
-#[derive(Debug, Clone, Copy)]
-pub struct Placed {
-    /// Its place among the composition's nodes.
-    pub node: usize,
-    /// Its box in its parent's, before any transform.
-    pub layout: Rect,
-    /// The upright box around it on the canvas.
-    pub bounds: Rect,
-    /// The size of its text, or else of an `em`.
-    pub font_size: f64,
-}
 
 /// An element with its box and its pose worked out.
 #[derive(Clone)]
@@ -61,6 +51,8 @@ struct Located<'s> {
     pivot: Point,
     /// A box around its parent's, in the frame.
     around: Rect,
+    /// From its parent's box to the frame.
+    outer: Affine,
     /// The poses on it, innermost first.
     poses: Vec<Posed>,
     text: Option<text::Setting<'s>>,
@@ -85,6 +77,9 @@ struct Drawer<'s> {
     placed: Option<&'s mut Vec<Placed>>,
     /// How far the nearest `draw` preset around the element has come.
     drawn: f64,
+    ambient: Ambient,
+    /// One colour for all letters, in place of their own.
+    letters: Option<Color>,
 }
 
 pub(crate) fn draw(
@@ -92,6 +87,7 @@ pub(crate) fn draw(
     time: Time,
     (width, height): (u32, u32),
     placed: Option<&mut Vec<Placed>>,
+    letters: Option<Color>,
 ) -> Vec<Op> {
     let canvas = scene.composition.size().to_rect();
     let root = Located {
@@ -103,10 +99,11 @@ pub(crate) fn draw(
         matrix: Affine::scale_non_uniform(f64::from(width) / canvas.width(), f64::from(height) / canvas.height()),
         pivot: Point::ZERO,
         around: Rect::ZERO,
+        outer: Affine::IDENTITY,
         poses: Vec::new(),
         text: None,
     };
-    Drawer { scene, placed, drawn: 1.0 }.element(&root, None)
+    Drawer { scene, placed, drawn: 1.0, ambient: Ambient::default(), letters }.element(&root, None)
 }
 
 impl<'s> Drawer<'s> {
@@ -145,29 +142,23 @@ impl<'s> Drawer<'s> {
 
     /// All of one element. `matte` is the picture of the sibling that it shows through.
     fn element(&mut self, located: &Located<'s>, matte: Option<Vec<Op>>) -> Vec<Op> {
-        let Subject { node, clock, index, style } = located.subject;
+        let Subject { node, clock, .. } = located.subject;
         let opacity =
             node.look.opacity.as_ref().map_or(1.0, |opacity| opacity.at(&clock, |share| share.0).clamp(0.0, 1.0));
         let unseen = opacity <= 0.0 || located.poses.iter().any(|posed| posed.0.is_hidden());
-        match &mut self.placed {
-            Some(placed) => {
-                let rect =
-                    located.text.as_ref().filter(|_| node.surface.background.is_none()).and_then(text::Setting::rect);
-                let bounds = located.matrix.transform_rect_bbox(rect.unwrap_or(located.own_box()));
-                let font_size = located.text.as_ref().map_or(style.em, |text| text.block.font_size);
-                placed.push(Placed { node: index, layout: located.rect, bounds, font_size });
-            }
-            None if unseen => return Vec::new(),
-            None => {}
+        let outer = (self.drawn, self.ambient);
+        let place = self.survey(located, opacity);
+        if unseen && place.is_none() {
+            return Vec::new();
         }
-        let outer = self.drawn;
-        self.drawn = located.poses.iter().fold(outer, |drawn, posed| drawn.min(posed.0.draw));
+        self.drawn = located.poses.iter().fold(self.drawn, |drawn, posed| drawn.min(posed.0.draw));
         // What has no lines to draw fades in.
         let opacity = opacity
             * if located.text.is_some() || matches!(node.content, Content::Media(_)) { self.drawn } else { 1.0 };
         let picture =
             if node.projection.tile && self.placed.is_none() { self.tiles(located) } else { self.flat(located) };
-        self.drawn = outer;
+        self.complete(place, &picture);
+        (self.drawn, self.ambient) = outer;
         let mut ops = projection::project(picture, located);
         for Posed(pose, rect, matrices) in &located.poses {
             ops = pose.finish(ops, *rect, *matrices, located.text.as_ref().map_or(0.0, text::Setting::bleed));

@@ -18,7 +18,7 @@ pub(super) fn draw(subject: &Subject<'_>, pen: &Pen<'_>, levels: &Levels) -> Vec
     let radius = keys.border_radius.resolve(block.font_size, block.font_size).max(0.0);
 
     let pose = |line: usize| {
-        levels.iter().fold(Pose::REST, |mut pose, (level, poses)| {
+        levels.iter().filter(|_| !keys.still).fold(Pose::REST, |mut pose, (level, poses)| {
             let on_line = block.parts(*level).iter().zip(poses).filter(|(part, _)| part.within[1] == line);
             let shown = on_line.map(|(_, own)| if own.is_hidden() { 0.0 } else { own.opacity }).fold(0.0, f64::max);
             if *level == 1 {

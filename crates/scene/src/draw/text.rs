@@ -24,7 +24,7 @@ pub(super) struct Setting<'s> {
     pub(super) block: Arc<Block>,
     pub(super) words: std::rc::Rc<text::Words<'s>>,
     /// From the top left of the box to that of the block.
-    offset: Vec2,
+    pub(super) offset: Vec2,
 }
 
 impl Setting<'_> {
@@ -117,7 +117,7 @@ impl<'s> Drawer<'s> {
         Some(Setting { block, words: words.into(), offset })
     }
 
-    pub(super) fn text(&self, located: &Located<'_>, setting: &Setting<'_>) -> Vec<Op> {
+    pub(super) fn text(&mut self, located: &Located<'_>, setting: &Setting<'_>) -> Vec<Op> {
         let (subject, block) = (&located.subject, &setting.block);
         let Some(whole) = block.parts(0).first() else { return Vec::new() };
         // The inner half of the line is covered or cut away, and mitres would make spikes of sharp letters.
@@ -128,7 +128,13 @@ impl<'s> Drawer<'s> {
                     brush,
                 )
             });
-        let fills = setting.words.spans.iter().map(|(_, style)| brush::ink(style, whole.rect)).collect();
+        let forced = self.letters.filter(|_| !self.ambient.is_matte).map(Brush::Solid);
+        let fills = setting
+            .words
+            .spans
+            .iter()
+            .map(|(_, style)| forced.clone().unwrap_or_else(|| brush::ink(style, whole.rect)))
+            .collect();
         let mut pen = Pen {
             setting,
             matrix: located.matrix.pre_translate(setting.offset),
@@ -138,6 +144,7 @@ impl<'s> Drawer<'s> {
         };
 
         let levels = self.moving_levels(located, block);
+        self.ambient.is_passing |= levels.iter().flat_map(|(_, poses)| poses).any(|pose| pose.is_passing);
         pen.passes[0] = plates::draw(subject, &pen, &levels);
         match &subject.node.content {
             Content::Captions(captions) if captions.cues.is_empty() => {

@@ -54,6 +54,10 @@ pub(crate) struct Block {
     pub(crate) baseline: f64,
     /// The box behind each line that has letters, if it has `line_background`.
     pub(crate) plates: Vec<Rect>,
+    /// Whether it ends in an ellipsis.
+    pub(crate) is_shortened: bool,
+    /// Whether a word is too long for a line.
+    pub(crate) breaks_word: bool,
     runs: Vec<Run>,
     /// Without spaces and in reading order, each with its numbers for [`UNITS`].
     letters: Vec<(Cluster, [usize; 4])>,
@@ -89,7 +93,17 @@ impl Block {
             letters.push((cluster, numbers));
             after_space = false;
         }
-        Self { size, font_size, baseline, plates, runs, letters, parts: Default::default() }
+        Self {
+            size,
+            font_size,
+            baseline,
+            plates,
+            is_shortened: false,
+            breaks_word: false,
+            runs,
+            letters,
+            parts: Default::default(),
+        }
     }
 
     /// Its parts of the unit at a place in [`UNITS`], in reading order.

@@ -11,6 +11,8 @@ use icu_properties::{
     props::{BidiClass, Script},
 };
 
+use icu_segmenter::WordSegmenter;
+
 use crate::Pins;
 
 /// Gives captions that name a file its cues, or its words if they ask for what only words can do.
@@ -37,9 +39,10 @@ pub(crate) fn take_subtitles(node: &mut Node, pins: &Pins) -> Option<Diagnostic>
 /// A cue's words, each with a share of its time that goes by its length.
 fn words_of(cue: &Cue) -> impl Iterator<Item = Word> {
     let weight = |word: &str| word.chars().count() as f64 + 1.0;
-    let total: f64 = cue.text.split_whitespace().map(weight).sum();
+    let words = split(&cue.text);
+    let total: f64 = words.iter().copied().map(weight).sum();
     let at = move |before: f64| cue.start + (cue.end - cue.start) * (before / total);
-    cue.text.split_whitespace().scan(0.0, move |before, word| {
+    words.into_iter().scan(0.0, move |before, word| {
         let start = at(*before);
         *before += weight(word);
         Some(Word { text: word.into(), start, end: at(*before) })
@@ -77,32 +80,47 @@ pub(super) fn group_at(speech: &Speech, now: Time) -> Option<Range<usize>> {
     }
 }
 
+/// Whether a letter is of a script that runs from the right. Nothing for what goes either way.
+pub(super) fn is_rtl(c: char) -> Option<bool> {
+    match CodePointMapData::<BidiClass>::new().get(c) {
+        BidiClass::RightToLeft | BidiClass::ArabicLetter => Some(true),
+        class => (class == BidiClass::LeftToRight).then_some(false),
+    }
+}
+
 /// The way that most of the words around a group are read. Its own first word may be a foreign name.
 pub(super) fn direction(words: &[Word], group: &Range<usize>) -> TextDirection {
     let around = &words[group.start.saturating_sub(8)..words.len().min(group.end + 8)];
-    let way = |c| match CodePointMapData::<BidiClass>::new().get(c) {
-        BidiClass::RightToLeft | BidiClass::ArabicLetter => Some(1),
-        BidiClass::LeftToRight => Some(-1),
-        _ => None,
-    };
-    let votes: i32 = around.iter().filter_map(|word| word.text.chars().find_map(way)).sum();
+    let votes: i32 =
+        around.iter().filter_map(|word| word.text.chars().find_map(is_rtl)).map(|rtl| if rtl { 1 } else { -1 }).sum();
     if votes > 0 { TextDirection::Rtl } else { TextDirection::Auto }
 }
 
-/// Whether a space goes between two words. Some scripts have none.
+/// Whether a character is of a script that has no spaces between its words.
+fn is_unspaced(c: char) -> bool {
+    let scripts =
+        [Script::Han, Script::Hiragana, Script::Katakana, Script::Thai, Script::Lao, Script::Khmer, Script::Myanmar];
+    scripts.contains(&CodePointMapData::<Script>::new().get(c))
+        || matches!(c, '\u{3000}'..='\u{30ff}' | '\u{ff00}'..='\u{ff65}')
+}
+
+/// Whether a space goes between two words.
 pub(super) fn needs_space(before: &str, word: &str) -> bool {
-    let unspaced = |c: char| {
-        let scripts = [
-            Script::Han,
-            Script::Hiragana,
-            Script::Katakana,
-            Script::Thai,
-            Script::Lao,
-            Script::Khmer,
-            Script::Myanmar,
-        ];
-        scripts.contains(&CodePointMapData::<Script>::new().get(c))
-            || matches!(c, '\u{3000}'..='\u{30ff}' | '\u{ff00}'..='\u{ff65}')
-    };
-    !(before.is_empty() || before.ends_with(unspaced) && word.starts_with(unspaced))
+    !(before.is_empty()
+        || before.ends_with(is_unspaced) && word.starts_with(is_unspaced)
+        || word.chars().all(|c| ",.!?;:…".contains(c)))
+}
+
+/// The words of a text, each with the marks after it.
+fn split(text: &str) -> Vec<&str> {
+    let segmenter = WordSegmenter::new_dictionary(Default::default());
+    let parts = text.split_whitespace().flat_map(|part| {
+        let starts_word = |at: &usize| {
+            part[..*at].ends_with(is_unspaced) && part[*at..].starts_with(|c: char| is_unspaced(c) && c.is_alphabetic())
+        };
+        let ends: Vec<_> =
+            [0].into_iter().chain(segmenter.segment_str(part).filter(starts_word)).chain([part.len()]).collect();
+        ends.windows(2).map(|ends| &part[ends[0]..ends[1]]).collect::<Vec<_>>()
+    });
+    parts.collect()
 }

@@ -33,7 +33,7 @@ fn sayings<'s>(node: &'s Node, clocks: [Clock<'s>; 2], outer: &Style<'s>) -> (&'
                 captions.cues.iter().map(|cue| &*cue.text).chain(captions.speech.words.iter().map(|word| &*word.text));
             (
                 if captions.speech.src.is_some() { "src" } else { "words" },
-                vec![(style.cased(&said.collect::<Vec<_>>().join(" ")), style)],
+                vec![(style.cased(&said.collect::<Vec<_>>().join(" "), false), style)],
             )
         }
         _ => ("", Vec::new()),

@@ -47,12 +47,31 @@ pub(crate) struct Words<'s> {
 impl<'s> Words<'s> {
     fn push(&mut self, text: &str, style: Style<'s>) {
         let start = self.text.len();
-        self.text += &style.cased(&text.replace("\r\n", "\n").replace('\t', " "));
+        // A break at a soft hyphen would show no hyphen.
+        let text = text.replace("\r\n", "\n").replace('\t', " ").replace('\u{ad}', "");
+        self.text += &style.cased(&text, self.text.ends_with(|c: char| !c.is_whitespace()));
         self.spans.push((start..self.text.len(), style));
     }
 }
 
 pub(crate) fn words<'s>(node: &'s Node, clock: &Clock<'s>, style: &Style<'s>) -> Option<Words<'s>> {
+    let mut words = written(node, clock, style)?;
+    // The shaper gives all paragraphs the direction of the first, so each later one is set apart.
+    if words.direction == TextDirection::Auto
+        && words.text.contains('\n')
+        && words.text.chars().any(|c| captions::is_rtl(c) == Some(true))
+    {
+        let text = std::mem::take(&mut words.text);
+        for (range, _) in &mut words.spans {
+            let start = words.text.len();
+            words.text += &text[range.clone()].replace('\n', "\u{2069}\n\u{2068}");
+            *range = start..words.text.len();
+        }
+    }
+    Some(words)
+}
+
+fn written<'s>(node: &'s Node, clock: &Clock<'s>, style: &Style<'s>) -> Option<Words<'s>> {
     let empty = |paragraph| Words {
         text: String::new(),
         spans: Vec::new(),
@@ -86,7 +105,7 @@ pub(crate) fn words<'s>(node: &'s Node, clock: &Clock<'s>, style: &Style<'s>) ->
                 words.direction = captions::direction(all, &group);
             }
             for index in group {
-                let word = style.cased(all[index].text.trim());
+                let word = style.cased(all[index].text.trim(), false);
                 words.text += if captions::needs_space(&words.text, &word) { " " } else { "" };
                 words.timed.push((words.text.len(), index));
                 words.text += &word;

@@ -126,7 +126,11 @@ impl Shaper {
             let count = last_that(0..starts.len(), |count| fitting.cut(starts[count]).fits());
             fitting.cut(starts.get(count).copied().unwrap_or_default());
         }
-        fitting.block()
+        let is_shortened = fitting.text != words.text;
+        let breaks_word = fitting.overflow == OverflowWrap::BreakWord && words.paragraph.text_wrap != TextWrap::Nowrap;
+        let mut block = fitting.block();
+        (block.is_shortened, block.breaks_word) = (is_shortened, breaks_word);
+        block
     }
 }
 
@@ -297,7 +301,7 @@ impl Fitting<'_> {
                         rect: Rect::new(x, top, end, bottom),
                         rule: rule
                             .map(|(up, thickness)| Rect::new(x, baseline - px(up), end, baseline - px(up - thickness))),
-                        is_space: letter.chars().all(char::is_whitespace),
+                        is_space: letter.chars().all(|c| c.is_whitespace() || matches!(c, '\u{2066}'..='\u{2069}')),
                         is_rtl: cluster.is_rtl(),
                         starts_word: match &self.words.timed[..] {
                             [] => cluster.is_word_boundary() && letter.starts_with(unspaced),

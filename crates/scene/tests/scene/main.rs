@@ -12,7 +12,7 @@ use reelwright_scene::{Pin, Pins, Scene};
 fn pins() -> Pins {
     let still = Visual { width: 400, height: 200, opaque: true, ..Visual::default() };
     let frames = (0..100).map(|frame| Time::from_ratio(frame, 10)).collect();
-    let sound = Some(Sound { stream: 0, channels: 2, origin: Time::ZERO });
+    let sound = Some(Sound { stream: 0, channels: 2, start: Time::ZERO, origin: Time::ZERO });
     let probes = [
         ("photo", Probe::Image(still.clone())),
         ("clip", Probe::Clip { duration: Time::from_seconds(10.0), visual: Some(Visual { frames, ..still }), sound }),

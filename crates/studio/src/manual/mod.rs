@@ -5,7 +5,7 @@ mod reference;
 use document::icons;
 pub use reference::reference;
 
-const WRITTEN: [(&str, &str); 10] = [
+const WRITTEN: [(&str, &str); 11] = [
     ("guide", include_str!("../../../../docs/guide.md")),
     ("layout", include_str!("../../../../docs/layout.md")),
     ("text", include_str!("../../../../docs/text.md")),
@@ -14,6 +14,7 @@ const WRITTEN: [(&str, &str); 10] = [
     ("data", include_str!("../../../../docs/data.md")),
     ("media", include_str!("../../../../docs/media.md")),
     ("renderscript", include_str!("../../../../docs/renderscript.md")),
+    ("checker", include_str!("../../../../docs/checker.md")),
     ("editing", include_str!("../../../../docs/editing.md")),
     ("tools", include_str!("../../../../docs/tools.md")),
 ];

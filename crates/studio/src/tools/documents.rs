@@ -70,7 +70,7 @@ impl Call for Create {
                 if lines.len() > 60 {
                     lines.splice(60.., ["… `get_document` has the rest".into()]);
                 }
-                let rest = json!({ "outline": lines, "findings": compiled.findings });
+                let rest = json!({ "outline": lines, "findings": compiled.glance() });
                 return Ok(merged([json!({ "document_id": id, "revision": number }), summary(&compiled), rest]).into());
             }
         }
@@ -140,7 +140,7 @@ impl Call for Get {
     }
 }
 
-/// Lists the stored documents, the last changed first, and the media library. With a document_id, lists that
+/// Lists the stored documents, the last changed first, the media library and the brand kits. With a document_id, lists that
 /// document's revisions, the files that it uses, and its renders.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct List {
@@ -171,7 +171,7 @@ impl Call for List {
             let media = items.iter().map(|item| {
                 Ok(merged([json!({ "src": format!("media:{}", item.name) }), serde_json::from_str(&item.about)?]))
             });
-            return Ok(json!({ "documents": documents, "media": media.collect::<Result<Vec<_>>>()?, "next_offset": next_offset }).into());
+            return Ok(json!({ "documents": documents, "brand_kits": Some(store.brand_names()?).filter(|names| !names.is_empty()), "media": media.collect::<Result<Vec<_>>>()?, "next_offset": next_offset }).into());
         };
         let (draft, latest) = studio.load(id, None)?;
         let revisions: Vec<_> = store.history(id, PAGE, self.offset)?.iter().map(entry).collect();

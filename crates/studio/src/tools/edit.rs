@@ -14,6 +14,8 @@ use super::{
 };
 use crate::{Draft, Error, Kind, Result, Studio, changes::Changes};
 
+const FIXING_ROUNDS: usize = 3;
+
 /// Changes a document, all or nothing, and says what followed: the new length, what moved, and new findings.
 /// Examples of operations: {"op":"update","id":"title","set":{"text":"Hi","enter.by":"word","shadow":null}};
 /// {"op":"update","id":"scene:2","adjust":{"duration":2}}; {"op":"update","id":"root","set":{"variables.accent":"teal"}};
@@ -68,17 +70,21 @@ impl Call for Edit {
         studio.revise(&self.document_id, self.expected_revision, |mut draft, _| {
             draft.base = self.base.as_deref().map(|base| folder(Some(base))).or(draft.base);
             let mut notes = studio.apply(&mut draft, &self.operations)?;
-            if self.apply_fixes {
+            let mut count = 0;
+            // One fix can show the need for another, as when text that was made smaller has then to be moved.
+            for _ in (0..FIXING_ROUNDS).take_while(|_| self.apply_fixes) {
                 let fixes: Vec<_> = studio
-                    .compile(&draft, &Inputs::default())
-                    .findings
+                    .check(&studio.compile(&draft, &Inputs::default()))
                     .into_iter()
                     .flat_map(|finding| finding.fix)
                     .collect();
-                notes.extend(
-                    studio.apply(&mut draft, &fixes)?.into_iter().chain([format!("fixes made: {}", fixes.len())]),
-                );
+                if fixes.is_empty() {
+                    break;
+                }
+                notes.extend(studio.apply(&mut draft, &fixes)?);
+                count += fixes.len();
             }
+            notes.extend(self.apply_fixes.then(|| format!("fixes made: {count}")));
             Ok((draft, self.note.clone(), notes))
         })
     }

@@ -76,6 +76,14 @@ fn expand(path: String, base: &Path) -> Vec<String> {
 }
 
 impl Studio {
+    /// Puts one picture in the library, and returns its `src` there.
+    pub(super) fn import_file(&self, src: &str, base: &Path) -> Result<String> {
+        Ok(format!(
+            "media:{}",
+            self.shelve(self.glance(src, base, Grid::new(1, (GLANCE, GLANCE), 0, Filmstrip::SIDE))?.0)?
+        ))
+    }
+
     /// Keeps a file, and describes it.
     fn glance(&self, src: &str, base: &Path, grid: Grid) -> Result<(Item, Cell)> {
         let source =

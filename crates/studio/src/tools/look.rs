@@ -19,8 +19,8 @@ const STILL: u32 = 1024;
 /// Some hosts drop a result over a megabyte, and base64 adds a third.
 const BUDGET: usize = 700_000;
 
-/// Checks a document without changing or rendering it. Returns findings, each with its place and often a fix, and the
-/// size, length and frame count that a render would have.
+/// Checks a document as a viewer would meet it: text that is cut off, covered, faint, small or gone too soon, blank or flashing
+/// frames, sound, and the platform's limits. Returns findings, each with its place and often a fix, and the size and length.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Validate {
     #[serde(flatten)]
@@ -39,7 +39,8 @@ impl Call for Validate {
         let (scene, valid) = (compiled.scene(), compiled.check().is_ok());
         let more = || json!({ "fps": scene.composition().fps.per_second(), "frames": scene.frame_count(), "sound": !scene.tracks().is_empty() });
         let estimate = valid.then(|| merged([summary(&compiled), more()]));
-        Ok(json!({ "valid": valid, "findings": compiled.findings, "estimate": estimate }).into())
+        let findings = studio.check(&compiled);
+        Ok(json!({ "valid": !findings.iter().any(document::Diagnostic::is_error), "findings": findings, "estimate": estimate }).into())
     }
 }
 
@@ -84,7 +85,7 @@ impl Call for Preview {
         } else {
             vec![studio.filmstrip(&compiled, &filmstrip)?]
         };
-        let shown = json!({ "times": moments.iter().map(|time| time.rounded()).collect::<Vec<_>>(), "findings": compiled.findings });
+        let shown = json!({ "times": moments.iter().map(|time| time.rounded()).collect::<Vec<_>>(), "findings": compiled.glance() });
         Ok(Reply { images: jpegs(&pictures)?, ..merged([summary(&compiled), shown]).into() })
     }
 }

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod assets;
+mod brand;
 mod docs;
 mod documents;
 mod edit;
@@ -137,6 +138,7 @@ pub fn all() -> &'static [Tool] {
             Tool::of::<assets::GetAssets>(),
             Tool::of::<library::Import>(),
             Tool::of::<assets::Delete>(),
+            Tool::of::<brand::SaveBrand>(),
         ]
     });
     &TOOLS

@@ -93,7 +93,7 @@ impl Call for Render {
         let (mut jobs, mut findings) = (Vec::new(), Vec::new());
         for (index, variant) in self.variants.iter().enumerate() {
             let mut prepare = || {
-                let inputs = variant.variation.clone().over(&self.variation).inputs()?;
+                let inputs = studio.with_brand(&draft, &variant.variation.clone().over(&self.variation).inputs()?);
                 let compiled = studio.compile(&draft, &inputs);
                 let (folder, file) = self.destination(variant, &draft, studio);
                 let output = self.output(file.as_deref(), &compiled)?;
@@ -146,7 +146,7 @@ impl Call for Render {
                         })?,
                     ));
                 }
-                let new: Vec<_> = compiled.findings.into_iter().filter(|finding| !findings.contains(finding)).collect();
+                let new: Vec<_> = compiled.glance().into_iter().filter(|finding| !findings.contains(finding)).collect();
                 findings.extend(new);
                 Ok(())
             };

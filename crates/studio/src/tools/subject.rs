@@ -44,6 +44,7 @@ impl Variation {
                 .transpose()
                 .map_err(|why| Error::arguments(format!("`size`: {why}")))?,
             platform: self.platform.as_deref().map(str::parse).transpose().map_err(Error::arguments)?,
+            brand: None,
         })
     }
 
