@@ -37,6 +37,12 @@ impl Platform {
         }
     }
 
+    /// Whether a canvas has its shape.
+    pub fn fits(self, canvas: Size) -> bool {
+        let (width, height) = self.size();
+        (canvas.width / canvas.height * f64::from(height) / f64::from(width) - 1.0).abs() < 0.02
+    }
+
     /// At its usual size.
     fn margins(self) -> Insets {
         match self {
@@ -52,11 +58,11 @@ impl Platform {
 
 /// The margins of the safe area of a canvas. A platform of another shape says nothing about it.
 pub fn safe_area(platform: Option<Platform>, canvas: Size) -> Insets {
-    let fits = |platform: &Platform| {
-        let (width, height) = platform.size();
-        (canvas.width / canvas.height * f64::from(height) / f64::from(width) - 1.0).abs() < 0.02
-    };
-    let platform = platform.into_iter().chain([Platform::Vertical]).find(fits).unwrap_or(Platform::Square);
+    let platform = platform
+        .into_iter()
+        .chain([Platform::Vertical])
+        .find(|platform| platform.fits(canvas))
+        .unwrap_or(Platform::Square);
     platform.margins() * (canvas.min_side() / 1080.0)
 }
 

@@ -180,11 +180,10 @@ impl Text<'_, '_> {
                     let is_echo = theirs.words == text.words
                         && other.bounds.center().distance(at.placed.bounds.center())
                             < other.font_size * other.zoom * 0.25;
-                    let most = text
-                        .lines
-                        .iter()
-                        .flat_map(|a| theirs.lines.iter().map(move |b| shared(a, b)))
-                        .fold(0.0, f64::max);
+                    // Measured along the text, so that lines that are turned together stay apart.
+                    let ((own, from), (others, to)) = (&text.own_lines, &theirs.own_lines);
+                    let others = others.iter().map(|line| (from.inverse() * *to).transform_rect_bbox(*line));
+                    let most = others.flat_map(|b| own.iter().map(move |a| shared(a, &b))).fold(0.0, f64::max);
                     let is_hidden = || {
                         at.moment.placed[place..at.place]
                             .iter()

@@ -9,8 +9,12 @@ pub fn clear_frames(path: &Path) -> std::io::Result<()> {
     let mut at = 13 + gif.get(10).copied().map_or(0, palette);
     loop {
         at += match gif.get_mut(at..) {
-            Some([0x21, 0xf9, _, flags, ..]) => {
-                *flags = *flags & !0x1c | 2 << 2;
+            Some([0x21, 0xf9, _, flags, _, _, clear, ..]) => {
+                // Some players clear a frame to a colour unless it names a clear one. The palette's last is kept for that.
+                if *flags & 1 == 0 {
+                    *clear = u8::MAX;
+                }
+                *flags = *flags & !0x1c | 2 << 2 | 1;
                 2
             }
             Some([0x21, ..]) => 2,

@@ -246,8 +246,11 @@ impl<'r> Report<'r> {
         });
 
         // An encoder that refreshes the picture bit by bit marks where each round starts. It is whole only after the round.
-        let is_small =
-            |frame: u32| kept[frame as usize].bytes < kept[0].bytes / 3 && stream.text("codec_name") == "h264";
+        // A whole picture outweighs the frame after it. Taking one for a mark costs only time.
+        let is_small = |frame: u32| {
+            let next = kept.get(frame as usize + 1).map_or(0, |next| next.bytes.saturating_mul(2));
+            kept[frame as usize].bytes < next.max(kept[0].bytes / 3) && stream.text("codec_name") == "h264"
+        };
         let keyframes: Vec<_> = keyframes.collect();
         let refreshes = keyframes.iter().filter(|(frame, _)| is_small(*frame)).count() * 2 > keyframes.len();
         let keyframes =

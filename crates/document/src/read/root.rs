@@ -163,6 +163,8 @@ impl Reader<'_> {
             side.clamp(1, limits::SIDE)
         });
         let size = Size::new(width.into(), height.into());
+        // Asked for at another shape, it is no longer for the platform that it names.
+        let platform = inputs.platform.or(platform.filter(|own| inputs.size.is_none() || own.fits(size)));
         (self.canvas, self.locale) = (size, canvas.locale.clone());
         let names = [
             ("width", size.width),

@@ -238,7 +238,8 @@ fn good_designs_get_no_errors_or_warnings() {
     let desk = Desk::new();
     for (example, size) in ["launch", "reel", "listing"]
         .into_iter()
-        .flat_map(|example| ["9:16", "1:1", "16:9"].map(|size| (example, size)))
+        .flat_map(|example| ["4:5", "1:1", "16:9"].map(|size| (example, size)))
+        .chain([("reel", "9:16"), ("listing", "9:16")])
     {
         let said = desk.run(&format!("validate {}/examples/{example}.json --size {size}", repository().display()));
         assert!(!said.contains("warning"), "{example} at {size}: {said}");

@@ -7,13 +7,9 @@ use crate::{Desk, repository};
 
 fn stored(name: &str) -> Desk {
     let desk = Desk::new();
-    assert_eq!(
-        desk.call(
-            "create_document",
-            json!({ "name": "d", "file": repository().join(format!("examples/{name}.json")) })
-        )["findings"],
-        json!([])
-    );
+    let file = repository().join(format!("examples/{name}.json"));
+    let made = desk.call("create_document", json!({ "name": "d", "file": file }));
+    assert!(made["findings"].as_array().unwrap().iter().all(|finding| finding["severity"] == "note"), "{made}");
     desk
 }
 

@@ -70,10 +70,10 @@ fn tracks_and_durations_work_out_as_documented() {
         ),
         (
             json!([
-                red(json!({ "time": 0, "duration": 0.5, "z_index": 1 })),
-                blue(json!({ "time": 0.5, "animations": fade }))
+                red(json!({ "time": 0, "duration": 1, "z_index": 1 })),
+                blue(json!({ "time": 1, "animations": fade }))
             ]),
-            "rr+bb",
+            "rrr+bb",
         ),
         (json!([red(json!({ "duration": 2, "visible": switch(false.into(), true.into()) }))]), "--rr"),
         (json!([red(json!({ "duration": 2, "color_filter": switch("grayscale".into(), Json::Null) }))]), "++rr"),
@@ -312,7 +312,11 @@ fn what_does_nothing_or_cannot_be_done_is_said() {
         (shape("#fff", json!({ "fillColor": "red" })), "warning", "did you mean `fill_color`"),
         (shape("#fff", json!({ "opacity": 0.5 })), "warning", "0.5%"),
         (json!({ "type": "shape", "fill_color": "#fff" }), "warning", "shows nothing"),
-        (json!({ "type": "text", "text": "a", "font_family": "No Such Font" }), "warning", "so Aileron is used"),
+        (
+            json!({ "type": "text", "text": "a", "fill_color": "#fff", "font_family": "No Such Font" }),
+            "warning",
+            "so Aileron is used",
+        ),
         (shape("#ggg", json!({})), "error", "elements[0].fill_color"),
         (shape("#fff", json!({ "time": "1,5" })), "error", "elements[0].time"),
         (shape("#fff", json!({ "animations": [{ "type": "zoom" }] })), "error", "one of fade, slide"),

@@ -66,6 +66,8 @@ pub struct Lettering {
     pub words: String,
     /// A box around the body of each line's letters.
     pub lines: Vec<Rect>,
+    /// The same before any transform, and the transform.
+    pub own_lines: (Vec<Rect>, Affine),
     /// Its letters at rest in white, without their emoji.
     pub letters: Vec<Op>,
     /// The colour of its letters, if they have one.
@@ -84,9 +86,11 @@ fn lettering(located: &Located<'_>, setting: &Setting<'_>) -> Lettering {
         |line: Rect| Rect::from_center_size(line.center(), (line.width(), line.height().min(block.font_size * 0.8)));
     let glyphs = block.parts(0).iter().flat_map(|whole| &whole.glyphs).filter(|(glyphs, _)| !glyphs.has_own_colors());
     let ink = setting.words.spans.first().map(|(_, style)| super::brush::ink(style, located.own_box()));
+    let lines: Vec<_> = block.parts(1).iter().map(|line| body(line.rect)).collect();
     Lettering {
         words: setting.words.text.clone(),
-        lines: block.parts(1).iter().map(|line| matrix.transform_rect_bbox(body(line.rect))).collect(),
+        lines: lines.iter().map(|line| matrix.transform_rect_bbox(*line)).collect(),
+        own_lines: (lines, matrix),
         letters: glyphs
             .filter_map(|(glyphs, _)| {
                 Op::vector(glyphs.clone(), matrix, super::text::INSIDE, Brush::Solid(Color::WHITE))
