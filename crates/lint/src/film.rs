@@ -58,21 +58,28 @@ impl Swing {
 }
 
 /// The frames in which flashes cover over a quarter of some ninth of the picture, which WCAG 2.3.1 takes for the field of view.
-fn flashing(film: &[Cells], second: usize) -> Vec<usize> {
+/// With each, whether that field flashes as a whole. When a pattern slides past, its parts flash and it does not.
+fn flashing(film: &[Cells], second: usize) -> Vec<(usize, bool)> {
     const FIELD: usize = CELLS / 3;
-    let mut swings = vec![[Swing::default(), Swing::default()]; CELLS * CELLS];
-    let is_flashing = |(frame, cells): &(usize, &Cells)| {
-        let turns = |([light, red], cell): (&mut [Swing; 2], &[f32; 2])| {
-            light.add(*frame, cell[0], 0.1, second) | red.add(*frame, cell[1], 20.0 / 320.0, second)
-        };
-        let flashes: Vec<_> = swings.iter_mut().zip(*cells).map(turns).collect();
-        let field = |left: usize, top: usize| {
-            (0..FIELD * FIELD).filter(|at| flashes[(top + at / FIELD) * CELLS + left + at % FIELD]).count()
-        };
-        let corners = (0..=CELLS - FIELD).flat_map(|top| (0..=CELLS - FIELD).map(move |left| (left, top)));
-        flashes.contains(&true) && corners.into_iter().any(|(left, top)| field(left, top) * 4 > FIELD * FIELD)
+    const PLACES: usize = CELLS - FIELD + 1;
+    let field = |place: usize| {
+        (0..FIELD * FIELD).map(move |at| (place / PLACES + at / FIELD) * CELLS + place % PLACES + at % FIELD)
     };
-    film.iter().enumerate().filter(is_flashing).map(|(frame, _)| frame).collect()
+    let [mut parts, mut wholes] =
+        [CELLS * CELLS, PLACES * PLACES].map(|count| vec![[Swing::default(), Swing::default()]; count]);
+    let judge = |(frame, cells): (usize, &Cells)| {
+        let turns = |[light, red]: &mut [Swing; 2], cell: [f32; 2]| {
+            light.add(frame, cell[0], 0.1, second) | red.add(frame, cell[1], 20.0 / 320.0, second)
+        };
+        let flashes: Vec<_> = parts.iter_mut().zip(cells).map(|(swings, cell)| turns(swings, *cell)).collect();
+        let mean =
+            |place| [0, 1].map(|part| field(place).map(|at| cells[at][part]).sum::<f32>() / (FIELD * FIELD) as f32);
+        let is_large = |place| field(place).filter(|at| flashes[*at]).count() * 4 > FIELD * FIELD;
+        let fields = wholes.iter_mut().enumerate().map(|(place, swings)| (place, turns(swings, mean(place))));
+        let is_whole = fields.filter(|(place, _)| is_large(*place)).map(|(_, is_whole)| is_whole).max()?;
+        Some((frame, is_whole))
+    };
+    film.iter().enumerate().filter_map(judge).collect()
 }
 
 fn difference(a: &Cells, b: &Cells) -> f32 {
@@ -108,10 +115,24 @@ pub(crate) fn check(production: &Production, renderer: &Renderer, report: &mut R
     let (film, time) = (film.concat(), |frame: usize| fps.time_of(frame as u32));
 
     let second = fps.per_second().round() as usize;
-    if let flashes @ [first, ..] = &flashing(&film, second)[..] {
-        let span = [time(first.saturating_sub(second - 1)), time(flashes[flashes.len() - 1] + 1)];
-        let message = "a large part of the picture flashes more than three times a second, which can cause seizures (WCAG 2.3.1); make it slower, smaller or softer";
-        report.add(Rule::Flashing, 0, Some(span), Fault::new(Error, "", message));
+    let flashes = flashing(&film, second);
+    let bursts = flashes.chunk_by(|a, b| b.0 - a.0 <= second / 2);
+    let is_grave = |burst: &[(usize, bool)]| burst.len() > second || burst.iter().any(|(_, is_whole)| *is_whole);
+    if let Some(burst) = bursts.rev().max_by_key(|burst| is_grave(burst)) {
+        let span = [time(burst[0].0.saturating_sub(second - 1)), time(burst[burst.len() - 1].0 + 1)];
+        let fault = match is_grave(burst) {
+            true => Fault::new(
+                Error,
+                "",
+                "a large part of the picture flashes more than three times a second, which can cause seizures (WCAG 2.3.1); make it slower, smaller or softer",
+            ),
+            false => Fault::new(
+                Note,
+                "",
+                "a strong pattern moves fast enough to flicker for a moment; a wipe or a fade is gentler",
+            ),
+        };
+        report.add(Rule::Flashing, 0, Some(span), fault);
     }
     let mut start = 0;
     // A document that never changes is a picture.

@@ -66,3 +66,19 @@ pub(crate) fn focus(picture: &Picture) -> [f64; 2] {
     };
     (0..4).fold(best.unwrap_or_default().1, |center, _| middle(center))
 }
+
+/// For the top, the middle and the foot of a picture, the grey from 0 to 1 that all but a fiftieth of it is darker than.
+pub(crate) fn highlights(picture: &Picture) -> [f64; 3] {
+    [0, 1, 2].map(|band| {
+        let rows = band * picture.height / 3..((band + 1) * picture.height / 3).max(band * picture.height / 3 + 1);
+        let grey = |[r, g, b, _]: [u8; 4]| {
+            [(r, 0.2126), (g, 0.7152), (b, 0.0722)]
+                .map(|(part, weight)| f64::from(part).powi(2) * weight)
+                .iter()
+                .sum::<f64>()
+        };
+        let mut greys: Vec<_> = rows.flat_map(|y| (0..picture.width).map(move |x| grey(picture.pixel(x, y)))).collect();
+        let place = greys.len() * 49 / 50;
+        (greys.select_nth_unstable_by(place, f64::total_cmp).1.sqrt() / 2.55).round() / 100.0
+    })
+}

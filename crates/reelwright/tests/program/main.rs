@@ -2,6 +2,7 @@
 
 mod checker;
 mod commands;
+mod composer;
 mod downloads;
 mod effects;
 mod examples;

@@ -20,7 +20,7 @@ const YELLOW: Color = Color::from_rgb8(0xff, 0xd6, 0x0a);
 const RED: Color = Color::from_rgb8(0xe8, 0x1f, 0x4b);
 
 impl Drawer<'_> {
-    pub(super) fn captions(&self, subject: &Subject<'_>, speech: &Speech, pen: &mut Pen<'_>) {
+    pub(super) fn captions(&mut self, subject: &Subject<'_>, speech: &Speech, pen: &mut Pen<'_>) {
         let (setting, style, now) = (pen.setting, speech.style.unwrap_or_default().0, subject.clock.now);
         let (block, em) = (&setting.block, setting.block.font_size);
         let spoken = speech.words.partition_point(|word| word.start <= now).saturating_sub(1);
@@ -52,7 +52,10 @@ impl Drawer<'_> {
                 &self.piece(UNITS[level], (index, pieces.len()), part.rect.size(), em),
             )
         };
-        let levels = vec![(level, pieces.iter().enumerate().map(pose).collect())];
+        let poses: Vec<_> = pieces.iter().enumerate().map(pose).collect();
+        let arrived = pieces.iter().zip(&poses).filter(|(_, pose)| pose.fade().is_some_and(|opacity| opacity > 0.99));
+        self.survey_parts(arrived.map(|(piece, _)| piece.0), pen.matrix);
+        let levels = vec![(level, poses)];
 
         if style.mark == Mark::Plate
             && let Some(at) = pieces.iter().rposition(|(_, word, start, _)| *word == spoken && *start <= now)

@@ -5,6 +5,7 @@ use kurbo::{Affine, Rect, Vec2};
 use peniko::Color;
 
 use super::{Drawer, Located, text::Setting, zoom};
+use crate::text::Part;
 
 /// What an element has from those around it, and from its own keys. All is in pixels of the picture.
 #[derive(Debug, Clone, Copy)]
@@ -80,22 +81,23 @@ pub struct Lettering {
     pub breaks_word: bool,
 }
 
+fn letters<'p>(parts: impl Iterator<Item = &'p Part>, matrix: Affine) -> Vec<Op> {
+    let glyphs = parts.flat_map(|part| &part.glyphs).filter(|(glyphs, _)| !glyphs.has_own_colors());
+    let white = Brush::Solid(Color::WHITE);
+    glyphs.filter_map(|(glyphs, _)| Op::vector(glyphs.clone(), matrix, super::text::INSIDE, white.clone())).collect()
+}
+
 fn lettering(located: &Located<'_>, setting: &Setting<'_>) -> Lettering {
     let (block, matrix) = (&setting.block, located.matrix.pre_translate(setting.offset));
     let body =
         |line: Rect| Rect::from_center_size(line.center(), (line.width(), line.height().min(block.font_size * 0.8)));
-    let glyphs = block.parts(0).iter().flat_map(|whole| &whole.glyphs).filter(|(glyphs, _)| !glyphs.has_own_colors());
     let ink = setting.words.spans.first().map(|(_, style)| super::brush::ink(style, located.own_box()));
     let lines: Vec<_> = block.parts(1).iter().map(|line| body(line.rect)).collect();
     Lettering {
         words: setting.words.text.clone(),
         lines: lines.iter().map(|line| matrix.transform_rect_bbox(*line)).collect(),
         own_lines: (lines, matrix),
-        letters: glyphs
-            .filter_map(|(glyphs, _)| {
-                Op::vector(glyphs.clone(), matrix, super::text::INSIDE, Brush::Solid(Color::WHITE))
-            })
-            .collect(),
+        letters: letters(block.parts(0).iter(), matrix),
         color: if let Some(Brush::Solid(color)) = ink { Some(color) } else { None },
         excess: (block.size - located.content_box().size()).to_vec2(),
         is_shortened: block.is_shortened,
@@ -134,6 +136,13 @@ impl Drawer<'_> {
             text: located.text.as_ref().map(|setting| lettering(located, setting)),
         });
         Some(placed.len() - 1)
+    }
+
+    /// Says that of the text being drawn, only some parts have arrived.
+    pub(super) fn survey_parts<'p>(&mut self, parts: impl Iterator<Item = &'p Part>, matrix: Affine) {
+        if let Some(text) = self.placed.as_mut().and_then(|placed| placed.last_mut()?.text.as_mut()) {
+            text.letters = letters(parts, matrix);
+        }
     }
 
     /// Adds what only shows once an element has been drawn flat.

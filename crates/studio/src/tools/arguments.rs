@@ -46,7 +46,7 @@ pub(super) fn coerce(value: Json, schema: &Object, path: &str) -> Result<Json> {
         },
         ("string", Json::Number(number)) => Ok(number.to_string().into()),
         ("integer", Json::Number(number))
-            if let Some(whole @ 0.0..4e9) = number.as_f64().filter(|number| number.fract() == 0.0) =>
+            if let Some(whole @ 0.0..9e15) = number.as_f64().filter(|number| number.fract() == 0.0) =>
         {
             Ok((whole as u64).into())
         }

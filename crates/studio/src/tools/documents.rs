@@ -13,7 +13,7 @@ use super::{
     subject::{Subject, Variation, folder, summary},
     timestamp,
 };
-use crate::{Error, Kind, Result, Studio, outline, output::moment, settings::absolute};
+use crate::{Draft, Error, Kind, Result, Studio, outline, output::moment, settings::absolute};
 
 /// A source longer than this many bytes would crowd a model's context, and comes only when it is asked for.
 const LONG: usize = 40_000;
@@ -27,10 +27,16 @@ pub(super) struct Create {
     source: Option<Object>,
     /// The path of a JSON file to read it from.
     file: Option<String>,
-    /// The document_id to give it, such as "spring-sale". Default: a new one.
-    name: Option<String>,
     /// The folder that its relative paths start from. Default: the file's, or the server's working directory.
     base: Option<String>,
+    #[serde(flatten)]
+    naming: Naming,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Naming {
+    /// The document_id to give it, such as "spring-sale". Default: a new one.
+    name: Option<String>,
     /// If a document has this name, makes this its next revision.
     #[serde(default)]
     replace: bool,
@@ -44,10 +50,6 @@ impl Call for Create {
     const EFFECT: Effect = Effect::Adds;
 
     fn run(self, studio: &Studio, _: &dyn Caller) -> Result<Reply> {
-        let id = self.name.unwrap_or_else(|| store::new_id("doc"));
-        if id.trim().is_empty() || id.chars().count() > 100 || id.contains(char::is_control) {
-            return Err(Error::arguments("`name` is 1 to 100 characters on one line"));
-        }
         let base = folder(self.base.as_deref());
         let mut draft = match (self.source, self.file) {
             (None, Some(file)) => studio.open(&absolute(Path::new(&file), &base))?,
@@ -55,6 +57,17 @@ impl Call for Create {
             _ => return Err(Error::arguments("give `source` or `file`, not both")),
         };
         draft.base = self.base.map(|_| base).or(draft.base);
+        self.naming.store(studio, draft, |_| true)
+    }
+}
+
+impl Naming {
+    /// Stores a new document, and answers with those lines of its outline that are wanted.
+    pub(super) fn store(self, studio: &Studio, mut draft: Draft, is_wanted: fn(&String) -> bool) -> Result<Reply> {
+        let id = self.name.unwrap_or_else(|| store::new_id("doc"));
+        if id.trim().is_empty() || id.chars().count() > 100 || id.contains(char::is_control) {
+            return Err(Error::arguments("`name` is 1 to 100 characters on one line"));
+        }
         draft.document.name_elements();
         let compiled = studio.compile(&draft, &Inputs::default());
         loop {
@@ -67,6 +80,7 @@ impl Call for Create {
             }
             if studio.save(&id, number, &draft, &compiled, self.note.as_deref())? {
                 let mut lines = outline::outline(compiled.scene(), &Selection::default());
+                lines.retain(is_wanted);
                 if lines.len() > 60 {
                     lines.splice(60.., ["… `get_document` has the rest".into()]);
                 }

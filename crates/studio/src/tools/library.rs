@@ -11,7 +11,12 @@ use serde_json::json;
 use store::Item;
 
 use super::{Call, Caller, Effect, Reply, look::jpegs, merged, subject::folder};
-use crate::{Draft, Error, Filmstrip, Kind, Result, Studio, files::numbered, focus::focus, settings::absolute};
+use crate::{
+    Draft, Error, Filmstrip, Kind, Result, Studio,
+    files::numbered,
+    focus::{focus, highlights},
+    settings::absolute,
+};
 
 const MOST: usize = 60;
 /// The longer side of the picture in which a subject is looked for, and the most that a sheet shows.
@@ -78,10 +83,12 @@ fn expand(path: String, base: &Path) -> Vec<String> {
 impl Studio {
     /// Puts one picture in the library, and returns its `src` there.
     pub(super) fn import_file(&self, src: &str, base: &Path) -> Result<String> {
-        Ok(format!(
-            "media:{}",
-            self.shelve(self.glance(src, base, Grid::new(1, (GLANCE, GLANCE), 0, Filmstrip::SIDE))?.0)?
-        ))
+        Ok(format!("media:{}", self.shelve(self.item(src, base)?)?))
+    }
+
+    /// Describes one file.
+    pub(super) fn item(&self, src: &str, base: &Path) -> Result<Item> {
+        Ok(self.glance(src, base, Grid::new(1, (GLANCE, GLANCE), 0, Filmstrip::SIDE))?.0)
     }
 
     /// Keeps a file, and describes it.
@@ -90,7 +97,7 @@ impl Studio {
             json!({ "variables": { "src": "" }, "elements": [{ "type": "image", "src": "{{src}}", "fit": "fill" }] });
         let mut draft = Draft::new(Document::new(source)?, base.into());
         let found = self.find(src, &draft).map_err(|fault| Error::new(Kind::Media, fault.message))?;
-        let (probe, mut cell) = (&found.pin.probe, Cell::default());
+        let (probe, mut cell, mut light) = (&found.pin.probe, Cell::default(), None);
         let content = self.keep(&found.path, found.pin.content)?;
         if let Some(visual) = probe.visual() {
             let middle = probe.duration().unwrap_or_default() * 0.5;
@@ -106,7 +113,9 @@ impl Studio {
                     (f64::from(width) / f64::from(visual.width)).min(f64::from(height) / f64::from(visual.height));
                 [visual.width, visual.height].map(|side| (f64::from(side) * scale).max(1.0) as u32).into()
             };
-            cell.mark = Some(focus(&self.renderer.still(&compiled.production, middle, within((GLANCE, GLANCE)))?));
+            let small = self.renderer.still(&compiled.production, middle, within((GLANCE, GLANCE)))?;
+            (cell.mark, light) =
+                (Some(focus(&small)), (visual.opaque && probe.duration().is_none()).then(|| highlights(&small)));
             cell.picture = self.renderer.still(&compiled.production, middle, within(grid.cell))?;
         }
         let kind = match probe {
@@ -133,6 +142,7 @@ impl Studio {
             "sound": length.map(|_| has_sound),
             "loudness": self.renderer.loudness(&found.path, found.pin.content, probe)?.map(|lufs| (lufs * 10.0).round() / 10.0),
             "transparent": probe.visual().is_some_and(|visual| !visual.opaque).then_some(true),
+            "highlights": light,
             "focus": cell.mark.map(|shares| shares.map(|share| format!("{:.0}%", share * 100.0))),
         });
         let name = match src.strip_prefix("media:") {

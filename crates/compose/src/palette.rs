@@ -1,0 +1,136 @@
+//! Four colours, and which of them can be read on which.
+
+use document::Json;
+use peniko::color::{OpaqueColor, Srgb, parse_color};
+use serde::Deserialize;
+
+type Color = OpaqueColor<Srgb>;
+
+/// The contrast that large and small text are given: a little over WCAG's, since edges are soft.
+const CONTRAST: [f32; 2] = [3.15, 4.75];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Role {
+    Ink,
+    Paper,
+    Accent,
+    Second,
+    White,
+    Black,
+}
+
+use Role::{Accent, Black, Ink, Paper, Second, White};
+
+impl Role {
+    /// How an expression names it.
+    pub(crate) fn name(self) -> &'static str {
+        ["ink", "paper", "accent", "second", "'white'", "'black'"][self as usize]
+    }
+
+    pub(crate) fn paint(self) -> String {
+        format!("{{{{{}}}}}", self.name())
+    }
+}
+
+/// The colours of one scene.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Scheme {
+    pub(crate) ground: Role,
+    pub(crate) text: Role,
+    /// For large words that are stressed.
+    pub(crate) stress: Role,
+    /// For small ones.
+    pub(crate) mark: Role,
+    /// The first and second colours of shapes, each with what can be read on it.
+    pub(crate) shapes: [(Role, Role); 2],
+}
+
+impl Scheme {
+    /// What a style's templates call its colours.
+    pub(crate) fn names(&self) -> Vec<(&'static str, String)> {
+        let [(pop, on), (alt, over)] = self.shapes;
+        let roles = [self.ground, self.text, self.stress, self.mark, pop, on, alt, over];
+        let names = ["bg", "fg", "em", "mark", "pop", "on", "alt", "over"];
+        names.into_iter().zip(roles.map(|role| role.name().into())).collect()
+    }
+}
+
+pub(crate) struct Palette([Color; 6]);
+
+fn parse(css: &str) -> Option<Color> {
+    Some(parse_color(css).ok()?.to_alpha_color::<Srgb>().discard_alpha())
+}
+
+fn contrast(a: Color, b: Color) -> f32 {
+    let (a, b) = (a.relative_luminance() + 0.05, b.relative_luminance() + 0.05);
+    a.max(b) / a.min(b)
+}
+
+impl Palette {
+    /// A style's colours, or else a kit's. Also gives the role of the kit's background.
+    pub(crate) fn new(own: &[String; 4], kit: &Json) -> (Self, Option<Role>) {
+        let given = |json: &Json| json.as_str().and_then(parse);
+        let [background, text, accent] = ["background", "text", "accent"].map(|key| given(&kit[key]));
+        let mut others = kit["colors"].as_array().into_iter().flatten().filter_map(given);
+        let is_dark = |color: &Color| contrast(*color, Color::WHITE) > contrast(*color, Color::BLACK);
+        let colors = match accent.or_else(|| others.next()).or(background).or(text) {
+            None => own.each_ref().map(|css| parse(css).unwrap_or(Color::BLACK)),
+            Some(accent) => {
+                let (tint, neutrals) =
+                    (|to, share| accent.lerp_rect(to, share), [background, text].into_iter().flatten());
+                let ink = neutrals.clone().find(is_dark).unwrap_or(tint(Color::BLACK, 0.88));
+                let paper = neutrals.clone().find(|color| !is_dark(color)).unwrap_or(tint(Color::WHITE, 0.94));
+                // Some styles lay their second colour under light text, as a night sky.
+                let second = if parse(&own[3]).is_some_and(|own| is_dark(&own)) {
+                    tint(ink, 0.68)
+                } else {
+                    others.next().unwrap_or(tint(paper, 0.55))
+                };
+                [ink, paper, accent, second]
+            }
+        };
+        let [ink, paper, accent, second] = colors;
+        let ground = background.map(|color| if is_dark(&color) { Ink } else { Paper });
+        (Self([ink, paper, accent, second, Color::WHITE, Color::BLACK]), ground)
+    }
+
+    pub(crate) fn variables(&self) -> Json {
+        let pair = |role: Role| (role.name().into(), format!("{:x}", self.0[role as usize].to_rgba8()).into());
+        Json::Object([Ink, Paper, Accent, Second].map(pair).into_iter().collect())
+    }
+
+    fn first(&self, roles: &[Role], behind: Color, least: f32) -> Option<Role> {
+        roles.iter().copied().find(|role| contrast(self.0[*role as usize], behind) >= least)
+    }
+
+    fn text(&self, behind: Color) -> Role {
+        self.first(&[Paper, Ink], behind, CONTRAST[1]).or(self.first(&[White], behind, 4.6)).unwrap_or(Black)
+    }
+
+    /// A colour that light text can be read on.
+    pub(crate) fn behind_paper(&self) -> Role {
+        self.first(&[Accent, Second], self.0[Paper as usize], CONTRAST[0]).unwrap_or(Ink)
+    }
+
+    pub(crate) fn scheme(&self, ground: Role) -> Scheme {
+        self.against(ground, self.0[ground as usize])
+    }
+
+    /// For words on a photo that has been darkened to this grey, from 0 to 1.
+    pub(crate) fn over_photo(&self, grey: f32) -> Scheme {
+        self.against(Ink, Color::new([grey; 3]))
+    }
+
+    fn against(&self, ground: Role, behind: Color) -> Scheme {
+        let text = self.text(behind);
+        let apart = |role: Role, other: Color| self.0[role as usize].difference(other);
+        // A colour that is nearly the text's looks like a mistake.
+        let bright: Vec<_> =
+            [Accent, Second].into_iter().filter(|role| apart(*role, self.0[text as usize]) > 0.27).collect();
+        let [stress, mark] = CONTRAST.map(|least| self.first(&bright, behind, least).unwrap_or(text));
+        let mut shapes = [Accent, Second, Ink, Paper].map(|role| (role, self.text(self.0[role as usize])));
+        shapes.sort_by_key(|(role, _)| (apart(*role, behind) < 0.27, *role == text));
+        Scheme { ground, text, stress, mark, shapes: [shapes[0], shapes[1]] }
+    }
+}

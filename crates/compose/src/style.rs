@@ -1,0 +1,109 @@
+//! Art directions. Each is a file in `styles`, made of pieces of documents in which `$names` are filled in.
+
+use std::sync::LazyLock;
+
+use document::Json;
+use serde::Deserialize;
+
+use crate::{Layout, palette::Role};
+
+/// Fonts that go together, and how the headline is set.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Face {
+    pub(crate) heading: String,
+    pub(crate) body: String,
+    pub(crate) label: String,
+    /// The mean width of the headline's letters, in font sizes.
+    pub(crate) advance: f64,
+    pub(crate) leading: f64,
+    pub(crate) keys: Json,
+    /// Keys for the words that are stressed.
+    pub(crate) emphasis: Json,
+}
+
+/// An art direction.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Style {
+    /// What it looks like.
+    pub about: String,
+    /// A colour for each role.
+    pub(crate) palettes: Vec<[String; 4]>,
+    /// The colours behind the scenes, in turn.
+    pub(crate) grounds: Vec<Role>,
+    pub(crate) faces: Vec<Face>,
+    /// For scenes that name none.
+    pub(crate) icon: String,
+    /// A factor on the time that a scene takes.
+    pub(crate) pace: f64,
+    /// The degrees by which framed pictures lean.
+    pub(crate) tilt: f64,
+    /// How round bars are, from 0 to 1.
+    pub(crate) radius: f64,
+    pub(crate) captions: String,
+    /// What `auto` goes through.
+    pub(crate) layouts: Vec<Layout>,
+    /// Whether its art is a scene to write on, as a photo is.
+    #[serde(default)]
+    pub(crate) bleeds: bool,
+    /// Whether a line runs under the masthead.
+    #[serde(default)]
+    pub(crate) rule: bool,
+    pub(crate) body: Json,
+    pub(crate) label: Json,
+    pub(crate) kicker: Json,
+    pub(crate) button: Json,
+    pub(crate) frame: Json,
+    pub(crate) entrances: Vec<Json>,
+    /// The first is for most cuts.
+    pub(crate) transitions: Vec<Json>,
+    /// Elements behind every scene that has no photo there.
+    pub(crate) backdrop: Json,
+    /// Lists of elements that stand in for a photo. In these and the next three, `1em` is the shorter side of their box.
+    pub(crate) art: Vec<Json>,
+    /// Those that go around words in the middle.
+    pub(crate) halo: Vec<Json>,
+    /// Those that stand alone, as a seal does.
+    pub(crate) crest: Vec<Json>,
+    /// Those that run along an edge.
+    pub(crate) strip: Vec<Json>,
+}
+
+const FILES: [(&str, &str); 7] = [
+    ("bold", include_str!("../styles/bold.json")),
+    ("editorial", include_str!("../styles/editorial.json")),
+    ("minimal", include_str!("../styles/minimal.json")),
+    ("playful", include_str!("../styles/playful.json")),
+    ("cinematic", include_str!("../styles/cinematic.json")),
+    ("tech", include_str!("../styles/tech.json")),
+    ("sale", include_str!("../styles/sale.json")),
+];
+
+/// Each style, by its name.
+pub fn styles() -> &'static [(&'static str, Style)] {
+    static STYLES: LazyLock<[(&str, Style); 7]> =
+        LazyLock::new(|| FILES.map(|(name, json)| (name, serde_json::from_str(json).expect("a style is well formed"))));
+    &*STYLES
+}
+
+/// A template with its `$names` replaced. What replaces one is not looked into.
+pub(crate) fn fill(template: &Json, names: &[(&str, String)]) -> Json {
+    match template {
+        Json::String(text) => {
+            let mut parts = text.split('$');
+            let mut filled = String::from(parts.next().unwrap_or_default());
+            for part in parts {
+                let (name, rest) = part.split_at(part.find(|c: char| !c.is_ascii_lowercase()).unwrap_or(part.len()));
+                filled += names.iter().find(|(known, _)| *known == name).map_or(name, |(_, value)| value);
+                filled += rest;
+            }
+            filled.into()
+        }
+        Json::Array(items) => items.iter().map(|item| fill(item, names)).collect(),
+        Json::Object(object) => {
+            Json::Object(object.iter().map(|(key, value)| (key.clone(), fill(value, names))).collect())
+        }
+        other => other.clone(),
+    }
+}
