@@ -28,7 +28,6 @@ pub(crate) enum Seat {
 }
 
 /// Words that are ready to be placed.
-#[derive(Clone)]
 pub(crate) struct Block {
     pub(crate) elements: Vec<Json>,
     pub(crate) height: f64,
@@ -341,6 +340,12 @@ impl Stage<'_> {
         let elements = columns.map(|(pieces, rect)| self.column(rect, seat, gap, pieces)).collect();
         let lead = if has_figure { 1.35 } else { 1.8 };
         Block { elements, height, is_roomy: size >= BODY * scale * lead && scale > 0.7, is_legible: size >= 3.0 }
+    }
+
+    /// The words in the first of three ever larger spaces that suits them.
+    pub(crate) fn shortest(&self, space: impl Fn(f64) -> Rect, sizes: [f64; 3], seat: Seat) -> Block {
+        let mut blocks = sizes[..2].iter().map(|size| self.block(space(*size), seat));
+        blocks.find(|block| block.is_roomy).unwrap_or_else(|| self.block(space(sizes[2]), seat))
     }
 
     /// The scene's words at the largest size that leaves the headline in the lead.

@@ -87,7 +87,7 @@ impl<'d> Stage<'d> {
     }
 
     /// A part of the canvas for a picture, and what it leaves for words.
-    fn halves(&self, is_above: bool) -> (Rect, Rect) {
+    pub(crate) fn halves(&self, is_above: bool) -> (Rect, Rect) {
         let Design { canvas, safe, .. } = *self.design;
         let (x, y) = (|share: f64| (canvas.x1 * share).round(), |share: f64| (canvas.y1 * share).round());
         match (self.design.is_wide(), self.design.is_tall()) {
@@ -114,7 +114,7 @@ impl<'d> Stage<'d> {
     pub(crate) fn middle(&self) -> Rect {
         let Design { canvas, safe, .. } = *self.design;
         let margin = safe.x0.max(canvas.x1 - safe.x1).max(canvas.x1 * if self.design.is_wide() { 0.14 } else { 0.1 });
-        Rect { x0: margin, x1: canvas.x1 - margin, y0: safe.y0.max(11.0), y1: safe.y1.min(canvas.y1 - 13.0) }
+        Rect { x0: margin, x1: canvas.x1 - margin, y0: safe.y0.max(11.0), y1: (safe.y1 - 5.0).min(canvas.y1 - 13.0) }
     }
 
     /// The foot of the safe area, or its head if the photo's subject is low. Also says which.
@@ -155,6 +155,12 @@ impl<'d> Stage<'d> {
         draft
     }
 
+    pub(crate) fn card(&self, rect: Rect, direction: &str) -> Json {
+        let enter = (self.index > 0).then(|| json!({ "preset": "wipe", "direction": direction, "duration": 0.35 }));
+        let card = json!({ "type": "rect", "name": "Card", "fill": self.scheme.ground.paint(), "enter": enter });
+        with(with(card, self.design.place(rect)), self.styled(&self.design.style.frame))
+    }
+
     /// Words on a card, which leaves the photo as bright as it is.
     fn on_card(&self) -> Draft {
         const PADDING: f64 = 5.0;
@@ -167,9 +173,7 @@ impl<'d> Stage<'d> {
         let block = self.block(room.inset(-PADDING), if is_above { Seat::Top } else { Seat::Bottom });
         let height = block.height + PADDING * 2.0;
         let rect = if is_above { Rect { y1: room.y0 + height, ..room } } else { Rect { y0: room.y1 - height, ..room } };
-        let enter = json!({ "preset": "wipe", "direction": if is_above { "down" } else { "up" }, "duration": 0.35 });
-        let card = json!({ "type": "rect", "name": "Card", "fill": self.scheme.ground.paint(), "enter": (self.index > 0).then_some(enter) });
-        let card = with(with(card, self.design.place(rect)), self.styled(&self.design.style.frame));
+        let card = self.card(rect, if is_above { "down" } else { "up" });
         Draft { scheme: self.scheme, elements: vec![self.panel(self.design.canvas), card], block }
     }
 
@@ -252,9 +256,11 @@ impl<'d> Stage<'d> {
             let parts = self.columns(rect, 0.38);
             (self.block(parts[0], Seat::Middle), parts[1])
         } else {
-            let within = |share: f64| self.block(Rect { y1: rect.y0 + rect.height() * share, ..rect }, Seat::Top);
-            let block =
-                [0.26, 0.36].map(within).into_iter().find(|block| block.is_roomy).unwrap_or_else(|| within(0.48));
+            let block = self.shortest(
+                |share| Rect { y1: rect.y0 + rect.height() * share, ..rect },
+                [0.26, 0.36, 0.46],
+                Seat::Top,
+            );
             let top = rect.y0 + block.height.max(0.0) + 5.0;
             (block, Rect { y0: top, ..rect })
         };

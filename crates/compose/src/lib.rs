@@ -4,7 +4,9 @@
 
 mod brief;
 mod chart;
+mod clip;
 mod copy;
+mod countdown;
 mod layout;
 mod lottie;
 mod palette;

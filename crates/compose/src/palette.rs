@@ -109,8 +109,8 @@ impl Palette {
     }
 
     /// A colour that light text can be read on.
-    pub(crate) fn behind_paper(&self) -> Role {
-        self.first(&[Accent, Second], self.0[Paper as usize], CONTRAST[0]).unwrap_or(Ink)
+    pub(crate) fn behind_paper(&self) -> Option<Role> {
+        self.first(&[Accent, Second], self.0[Paper as usize], CONTRAST[0])
     }
 
     pub(crate) fn scheme(&self, ground: Role) -> Scheme {

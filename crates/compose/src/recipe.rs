@@ -1,22 +1,19 @@
 //! Each kind of piece, as scenes in time.
 
 use document::Json;
-use kurbo::Rect;
 use serde_json::json;
 
 use crate::{
     Design, Layout, Recipe,
     brief::Scene,
-    copy::{MASTHEAD, Seat},
     holding,
     layout::Stage,
-    picture::{Fade, SHADED},
-    rounded, vmin, with,
+    with,
     words::{self, literal},
 };
 
 /// Takes away all motion, and leaves things as they are once they have arrived.
-fn still(json: &mut Json) {
+pub(crate) fn still(json: &mut Json) {
     match json {
         Json::Array(keyframes) if keyframes.first().is_some_and(|first| first.get("value").is_some()) => {
             *json = keyframes.pop().unwrap_or_default()["value"].take();
@@ -87,83 +84,6 @@ impl Design<'_> {
         Ok(with(keys, json!({ "elements": elements })))
     }
 
-    /// A second for each number, under the first scene's kicker.
-    fn count(&self, scene: &Scene) -> Vec<Json> {
-        let from = self.request.brief.from.unwrap_or(5);
-        let number = |index: u32| {
-            let stage = Stage { photo: None, ..Stage::new(self, scene, index as usize + 1) };
-            let (middle, color) = (stage.middle(), stage.scheme.stress.paint());
-            let side = middle.width().min(middle.height() - MASTHEAD * 2.0);
-            let dial = Rect::from_center_size(middle.center(), (side, side));
-            let ring = |keys| with(json!({ "type": "ellipse", "stroke": color, "stroke_width": "1.6vmin" }), keys);
-            let digits = json!({ "text": (from - index).to_string(), "font_size": vmin(side * if from > 9 { 0.52 } else { 0.72 }), "line_height": 1, "anchor": "center", "letter_spacing": null, "text_wrap": "nowrap", "enter": { "preset": "zoom", "amount": 0.3, "duration": 0.3, "fade": false } });
-            let sweep = json!({ "trim": { "start": [{ "time": 0, "value": 0 }, { "time": 1.1, "value": 1 }] } });
-            let dial = holding(
-                with(json!({ "type": "group" }), self.place(dial)),
-                [ring(json!({ "stroke_width": 3, "opacity": 0.5 })), ring(sweep), with(stage.display(""), digits)],
-            );
-            let kicker = json!({ "anchor": "bottom", "font_size": "3.8vmin", "max_lines": 1, "text_align": "center", "width": vmin(middle.width()), "allow": ["too-fast"] });
-            let kicker =
-                (!scene.kicker.is_empty()).then(|| with(with(stage.label(&scene.kicker), kicker), self.place(middle)));
-            let mut halo = stage.art(&self.style.halo, self.canvas, 0);
-            still(&mut halo);
-            let foot = if self.is_tall() && !self.style.bleeds { stage.foot().0 } else { halo };
-            let keys = json!({ "type": "group", "duration": 1, "transition": "cut", "background": stage.scheme.ground.paint(), "fill": stage.scheme.text.paint(), "allow": ["unfinished"] });
-            holding(keys, [stage.backdrop(), foot, stage.masthead(middle, Seat::Center), dial, kicker.into()])
-        };
-        (0..from).map(number).collect()
-    }
-
-    /// The clip with its captions, and a title over its start.
-    fn clip(&self, title: Option<&Scene>) -> Result<Json, String> {
-        let (brief, untitled) = (self.request.brief, Scene::default());
-        let media = brief.clip.as_ref().and_then(|clip| self.request.media.get(clip));
-        let (media, length) =
-            media.and_then(|media| Some((media, media.duration?))).ok_or("`brief.clip` is not a video")?;
-        let scene = title.unwrap_or(&untitled);
-        let plain = Stage::new(self, scene, 0);
-        let (canvas, safe) = (self.canvas, self.safe);
-        let video = with(
-            plain.picture(media, canvas.size()),
-            json!({ "id": "clip", "loop": null, "volume": null, "loudness": -16 }),
-        );
-        let is_framed = matches!(self.request.layout, Layout::Split | Layout::Collage) && !self.is_wide();
-        let head = Rect { y1: safe.y0 + if is_framed { 26.0 } else { 34.0 }, x1: safe.x1.min(safe.x0 + 110.0), ..safe };
-        let stage = if is_framed { plain } else { Stage { scheme: self.palette.over_photo(SHADED), ..plain } };
-        let mut tries =
-            [0.0, 12.0, 24.0].map(|more| stage.block(Rect { y1: head.y1 + more, ..head }, Seat::Top)).into_iter();
-        let block = tries.clone().find(|block| block.is_roomy).or(tries.next_back()).filter(|block| block.is_legible);
-        let block = block.ok_or("`brief.scenes[0]` says too much for a title over a clip")?;
-        let (foot, is_titled) = (head.y0 + block.height.max(0.0), scene.texts().next().is_some());
-        let video =
-            if is_framed && is_titled { with(video, self.place(Rect { y0: foot + 5.0, ..canvas })) } else { video };
-        let title = is_titled.then(|| match is_framed {
-            true => holding(json!({ "type": "group", "id": "title" }), block.elements),
-            false => {
-                let keys = json!({ "type": "group", "id": "title", "duration": self.duration(scene).as_f64().map(|seconds| rounded(seconds.min(length))), "exit": "fade" });
-                holding(keys, [stage.scrim(Fade::Towards(180, (foot - 3.0) / canvas.y1), 0..3)].into_iter().chain(block.elements))
-            }
-        });
-        let (over, is_plate) = (self.palette.over_photo(0.1), self.style.captions == "highlight");
-        let highlight = if is_plate { self.palette.behind_paper() } else { over.mark };
-        let captions = json!({
-            "type": "captions", "id": "captions", "style": self.style.captions, "highlight": highlight.paint(), "fill": over.text.paint(),
-            "font_size": "6.4vmin", "font_weight": 700, "stroke_width": 0, "max_words": 4, "max_lines": 2,
-            "line_background": { "fill": "#000d", "padding": ["0.14em", "0.4em"], "border_radius": format!("{}em", rounded(0.08 + self.style.radius * 0.3)) },
-        });
-        let speech = json!({ "src": brief.subtitles.as_deref().map(literal), "words": (!brief.words.is_empty()).then(|| self.spoken()) });
-        let progress = json!({ "type": "rect", "bottom": 0, "height": "1.2vmin", "fill": "{{accent}}", "width": [{ "time": 0, "value": "0%" }, { "time": "end", "value": "100%" }] });
-        let keys = json!({ "type": "group", "id": "talk", "background": stage.scheme.ground.paint(), "fill": stage.scheme.text.paint() });
-        Ok(holding(keys, [video, title.into(), with(captions, speech), progress]))
-    }
-
-    fn spoken(&self) -> Json {
-        let word = |word: &document::Object| {
-            with(word.clone().into(), json!({ "text": word.get("text").and_then(Json::as_str).map(literal) }))
-        };
-        self.request.brief.words.iter().map(word).collect()
-    }
-
     pub(crate) fn elements(&self) -> Result<Vec<Json>, String> {
         let (recipe, brief) = (self.request.recipe, self.request.brief);
         let from =
@@ -172,10 +92,9 @@ impl Design<'_> {
             Recipe::PromoScenes | Recipe::Slideshow | Recipe::DataStory | Recipe::Thumbnail => from(0).collect(),
             Recipe::CaptionedClip => [self.clip(brief.scenes.first())].into_iter().chain(from(1)).collect(),
             Recipe::Countdown => {
-                let cut = |(index, scene): (usize, Result<Json, String>)| {
-                    Ok(if index == 0 { with(scene?, json!({ "transition": "cut" })) } else { scene? })
-                };
-                self.count(&brief.scenes[0]).into_iter().map(Ok).chain(from(0).enumerate().map(cut)).collect()
+                let first = self.scene(&Scene { kicker: String::new(), ..brief.scenes[0].clone() }, 0);
+                let first = first.map(|scene| with(scene, json!({ "transition": "cut" })));
+                self.count(&brief.scenes[0]).into_iter().map(Ok).chain([first]).chain(from(1)).collect()
             }
             Recipe::QuoteCard => {
                 let scene = &brief.scenes[0];
