@@ -145,3 +145,26 @@ for (const era of Object.keys(ERAS)) {
     await assert.rejects(raw("nothing", {}), /no tool called/);
   });
 }
+
+for (const era of Object.keys(ERAS)) {
+  test(`resources, prompts and their completion in ${era}`, async (t) => {
+    const { client, raw, call } = await connect(t, era, folder(t));
+    const { resources } = await client.listResources();
+    for (const { uri } of resources) assert.ok((await client.readResource({ uri })).contents[0].text.length > 200, uri);
+    const guide = await client.readResource({ uri: "reelwright://docs/guide" });
+    assert.equal(guide.contents[0].text, (await raw("docs", {})).content[0].text);
+    await assert.rejects(client.readResource({ uri: "reelwright://docs/launch" }), /nothing at/);
+
+    const complete = async (ref, name, value) => (await client.complete({ ref, argument: { name, value } })).completion.values;
+    const uri = (await client.listResourceTemplates()).resourceTemplates[1].uriTemplate;
+    assert.deepEqual(await complete({ type: "ref/resource", uri }, "name", "f"), ["fonts", "functions"]);
+    await call("save_brand_kit", { name: "Acme", accent: "teal" });
+    const prompt = { type: "ref/prompt", name: "social_video" };
+    assert.deepEqual([await complete(prompt, "brand", "a"), await complete(prompt, "style", "ed")], [["Acme"], ["editorial"]]);
+
+    assert.equal((await client.listPrompts()).prompts[0].arguments[0].required, true);
+    const { messages } = await client.getPrompt({ name: "social_video", arguments: { topic: "Cold brew" } });
+    assert.match(messages[0].content.text, /compose[^]*topic: "Cold brew"/);
+    await assert.rejects(client.getPrompt({ name: "social_video" }), /`topic` is missing/);
+  });
+}

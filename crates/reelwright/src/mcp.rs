@@ -7,19 +7,26 @@ use document::Json;
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
     model::{
-        CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
-        PaginatedRequestParams, ProgressNotificationParam, ProtocolVersion, Resource, ServerCapabilities, ServerConfig,
-        ToolAnnotations,
+        CallToolRequestParams, CallToolResponse, CallToolResult, CompleteRequestParams, CompleteResult, CompletionInfo,
+        ContentBlock, GetPromptRequestParams, GetPromptResponse, GetPromptResult, Implementation, ListPromptsResult,
+        ListResourceTemplatesResult, ListResourcesResult, ListToolsResult, PaginatedRequestParams,
+        ProgressNotificationParam, Prompt, PromptArgument, PromptMessage, ProtocolVersion, ReadResourceRequestParams,
+        ReadResourceResponse, ReadResourceResult, Reference, Resource, ResourceContents, ResourceTemplate, Role,
+        ServerCapabilities, ServerConfig, ToolAnnotations,
     },
     service::{RequestContext, ServerInitializeError},
 };
 use studio::{
     Error, Kind, Result, Studio,
+    manual::resources::{self, Shelf},
+    prompts,
     tools::{self, Caller, Effect, Reply, Tool},
 };
 
 /// How often the server makes sure that unfinished renders have a worker.
 const WATCH: Duration = Duration::from_secs(1);
+
+type Answer<T> = std::result::Result<T, ErrorData>;
 
 struct Server(Arc<Studio>);
 
@@ -95,16 +102,23 @@ fn result(reply: Reply, links: bool) -> CallToolResult {
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         let own = Implementation::new("reelwright", env!("CARGO_PKG_VERSION")).with_title("Reelwright");
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
-            .with_server_info(own)
-            .with_instructions(tools::INSTRUCTIONS)
+        ServerConfig::new(
+            ServerCapabilities::builder()
+                .enable_tools()
+                .enable_resources()
+                .enable_prompts()
+                .enable_completions()
+                .build(),
+        )
+        .with_server_info(own)
+        .with_instructions(tools::INSTRUCTIONS)
     }
 
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
-    ) -> std::result::Result<ListToolsResult, ErrorData> {
+    ) -> Answer<ListToolsResult> {
         Ok(ListToolsResult::with_all_items(tools::all().iter().map(describe).collect()))
     }
 
@@ -112,7 +126,7 @@ impl ServerHandler for Server {
         &self,
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
-    ) -> std::result::Result<CallToolResponse, ErrorData> {
+    ) -> Answer<CallToolResponse> {
         let tool = Tool::named(&request.name).map_err(|error| ErrorData::invalid_params(error.hint, None))?;
         let links = context.protocol_version().is_none_or(|version| version >= ProtocolVersion::V_2025_06_18);
         let (studio, caller) = (self.0.clone(), Request { context, runtime: tokio::runtime::Handle::current() });
@@ -123,5 +137,89 @@ impl ServerHandler for Server {
             reply.unwrap_or_else(|panic| Err(Error::new(Kind::Internal, format!("Reelwright failed: {panic}"))));
         Ok(result(reply.unwrap_or_else(|error| Reply { failed: true, ..serde_json::json!(error).into() }), links)
             .into())
+    }
+
+    async fn list_resources(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Answer<ListResourcesResult> {
+        let list = |shelf: Shelf| {
+            let resource = |entry: &&str| Resource::new(shelf.uri(entry), *entry).with_mime_type(shelf.media_type);
+            shelf.entries.iter().map(resource).collect::<Vec<_>>()
+        };
+        Ok(ListResourcesResult::with_all_items(resources::shelves().map(list).concat()))
+    }
+
+    async fn list_resource_templates(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Answer<ListResourceTemplatesResult> {
+        let template = |shelf: Shelf| {
+            ResourceTemplate::new(shelf.template(), shelf.name)
+                .with_description(shelf.about)
+                .with_mime_type(shelf.media_type)
+        };
+        Ok(ListResourceTemplatesResult::with_all_items(resources::shelves().map(template).into()))
+    }
+
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Answer<ReadResourceResponse> {
+        let missing = || ErrorData::resource_not_found(format!("there is nothing at {}", request.uri), None);
+        let (text, media_type) = resources::read(&request.uri).ok_or_else(missing)?;
+        Ok(ReadResourceResult::new(vec![ResourceContents::text(text, request.uri).with_mime_type(media_type)]).into())
+    }
+
+    async fn list_prompts(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Answer<ListPromptsResult> {
+        let argument = |(place, (name, about)): (usize, &prompts::Argument)| {
+            PromptArgument::new(*name).with_description(*about).with_required(place == 0)
+        };
+        let describe = |prompt: &prompts::Prompt| {
+            let arguments = prompt.arguments.iter().enumerate().map(argument).collect();
+            Prompt::new(prompt.name, Some(prompt.title), Some(arguments)).with_title(prompt.title)
+        };
+        Ok(ListPromptsResult::with_all_items(prompts::ALL.iter().map(describe).collect()))
+    }
+
+    async fn get_prompt(
+        &self,
+        request: GetPromptRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Answer<GetPromptResponse> {
+        let prompt = prompts::ALL.iter().find(|prompt| prompt.name == request.name);
+        let prompt =
+            prompt.ok_or_else(|| ErrorData::invalid_params(format!("there is no prompt `{}`", request.name), None))?;
+        let text = prompt
+            .text(&request.arguments.unwrap_or_default())
+            .map_err(|error| ErrorData::invalid_params(error.hint, None))?;
+        Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, text)]).into())
+    }
+
+    async fn complete(&self, request: CompleteRequestParams, _: RequestContext<RoleServer>) -> Answer<CompleteResult> {
+        let internal = |why: String| ErrorData::internal_error(why, None);
+        let (studio, name) = (self.0.clone(), request.argument.name);
+        let choices = match request.r#ref {
+            Reference::Resource(template) => {
+                let shelves = resources::shelves().into_iter().filter(|shelf| shelf.template() == template.uri);
+                shelves.flat_map(|shelf| shelf.entries).map(String::from).collect()
+            }
+            _ => {
+                let found = tokio::task::spawn_blocking(move || studio.choices(&name)).await;
+                found.map_err(|panic| internal(panic.to_string()))?.map_err(|error| internal(error.hint))?
+            }
+        };
+        let start = request.argument.value.to_lowercase();
+        let values = choices.into_iter().filter(|choice| choice.to_lowercase().starts_with(&start));
+        Ok(CompleteResult::new(
+            CompletionInfo::new(values.take(CompletionInfo::MAX_VALUES).collect()).map_err(internal)?,
+        ))
     }
 }

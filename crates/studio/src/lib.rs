@@ -10,6 +10,7 @@ pub mod manual;
 mod outline;
 mod output;
 mod preview;
+pub mod prompts;
 mod resolve;
 mod settings;
 pub mod tools;

@@ -239,7 +239,15 @@ fn good_designs_get_no_errors_or_warnings() {
     for (example, size) in ["launch", "reel", "listing"]
         .into_iter()
         .flat_map(|example| ["4:5", "1:1", "16:9"].map(|size| (example, size)))
-        .chain([("reel", "9:16"), ("listing", "9:16")])
+        .chain([
+            ("reel", "9:16"),
+            ("listing", "9:16"),
+            ("app", "16:9"),
+            ("kinetic", "1:1"),
+            ("loader", "1:1"),
+            ("lower-third", "16:9"),
+            ("postcard", "4:5"),
+        ])
     {
         let said = desk.run(&format!("validate {}/examples/{example}.json --size {size}", repository().display()));
         assert!(!said.contains("warning"), "{example} at {size}: {said}");

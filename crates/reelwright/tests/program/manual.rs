@@ -26,7 +26,10 @@ fn the_json_in_the_manual_is_valid() {
         .map(|block| block.split("```").next().unwrap().parse().unwrap())
         .collect();
     assert!(blocks.len() > 8);
-    for block in blocks.into_iter().filter(|block| block["operations"].is_null()) {
+    for request in blocks.iter().filter(|block| !block["recipe"].is_null()) {
+        assert_eq!(Desk::new().call("compose", request.clone())["findings"], json!([]));
+    }
+    for block in blocks.into_iter().filter(|block| block["operations"].is_null() && block["recipe"].is_null()) {
         let source = if block["type"].is_null() {
             block
         } else {

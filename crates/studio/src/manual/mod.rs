@@ -1,12 +1,15 @@
 //! The manual that is built in: the written pages of `docs/`, and the reference, which comes from the format's own types.
 
 mod reference;
+pub mod resources;
 
 use document::icons;
 pub use reference::reference;
 
-const WRITTEN: [(&str, &str); 11] = [
+const WRITTEN: [(&str, &str); 13] = [
     ("guide", include_str!("../../../../docs/guide.md")),
+    ("compose", include_str!("../../../../docs/compose.md")),
+    ("design", include_str!("../../../../docs/design.md")),
     ("layout", include_str!("../../../../docs/layout.md")),
     ("text", include_str!("../../../../docs/text.md")),
     ("effects", include_str!("../../../../docs/effects.md")),
@@ -19,10 +22,15 @@ const WRITTEN: [(&str, &str); 11] = [
     ("tools", include_str!("../../../../docs/tools.md")),
 ];
 
-const EXAMPLES: [(&str, &str); 3] = [
+const EXAMPLES: [(&str, &str); 8] = [
     ("launch", include_str!("../../../../examples/launch.json")),
     ("reel", include_str!("../../../../examples/reel.json")),
     ("listing", include_str!("../../../../examples/listing.json")),
+    ("app", include_str!("../../../../examples/app.json")),
+    ("kinetic", include_str!("../../../../examples/kinetic.json")),
+    ("loader", include_str!("../../../../examples/loader.json")),
+    ("lower-third", include_str!("../../../../examples/lower-third.json")),
+    ("postcard", include_str!("../../../../examples/postcard.json")),
 ];
 
 /// The name of each page.
@@ -38,10 +46,21 @@ pub fn topics() -> Vec<&'static str> {
 /// One page, as Markdown.
 pub fn page(topic: &str) -> Option<String> {
     let written = WRITTEN.iter().find(|(name, _)| *name == topic).map(|(_, text)| (*text).into());
-    let examples = || EXAMPLES.map(|(name, json)| format!("## {name}\n\n```json\n{json}```\n")).join("\n");
+    let examples = || {
+        format!(
+            "`lookup` one of these for its JSON.\n\n{}",
+            EXAMPLES.map(|(name, json)| format!("- `{name}`: {}\n", title(json))).concat()
+        )
+    };
     written
         .or_else(|| reference::PAGES.iter().find(|(name, _)| *name == topic).map(|(_, page)| page()))
         .or_else(|| (topic == "examples").then(examples))
+        .or_else(|| EXAMPLES.iter().find(|(name, _)| *name == topic).map(|(_, json)| format!("```json\n{json}```\n")))
+}
+
+/// What an example calls itself.
+fn title(json: &str) -> String {
+    json.parse::<document::Json>().unwrap_or_default()["name"].as_str().unwrap_or_default().into()
 }
 
 /// All that the reference has under a name, or else what a search finds.

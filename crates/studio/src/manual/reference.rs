@@ -2,6 +2,7 @@
 
 use document::{
     Json,
+    platform::{Platform, safe_area},
     presets::{Preset, catalogue},
     schema::{self, Field},
     value::Easing,
@@ -11,7 +12,15 @@ use crate::tools::Tool;
 
 type Page = (&'static str, fn() -> String);
 
-pub(super) const PAGES: [Page; 4] = [("keys", keys), ("presets", presets), ("fonts", fonts), ("functions", functions)];
+pub(super) const PAGES: [Page; 7] = [
+    ("keys", keys),
+    ("presets", presets),
+    ("fonts", fonts),
+    ("functions", functions),
+    ("platforms", platforms),
+    ("styles", styles),
+    ("stock", || include_str!("stock.md").into()),
+];
 
 /// One line of the reference that can be looked up.
 pub(super) struct Entry {
@@ -150,6 +159,31 @@ fn fonts() -> String {
         scene::FAMILIES.iter().map(family).collect::<String>(),
         scene::LOOK_ALIKES.map(|(family, others)| format!("- {family}: {}\n", others.join(", "))).concat()
     )
+}
+
+fn platforms() -> String {
+    let row = |platform: Platform| {
+        let ((width, height), [shortest, longest]) = (platform.size(), platform.lengths());
+        let safe = safe_area(Some(platform), (f64::from(width), f64::from(height)).into());
+        format!(
+            "| `{}` | {width}x{height} | {}, {}, {}, {} | {shortest} to {longest} |\n",
+            platform.word(),
+            safe.y0,
+            safe.x1,
+            safe.y1,
+            safe.x0
+        )
+    };
+    let rows: String = Platform::WORDS.iter().filter_map(|word| word.parse().ok()).map(row).collect();
+    format!(
+        "## Platforms\n\n| `platform` | Size | Margins: top, right, bottom, left | Seconds |\n|---|---|---|---|\n{rows}"
+    )
+}
+
+fn styles() -> String {
+    let lines: String =
+        compose::styles().iter().map(|(name, style)| format!("- `{name}`: {}\n", style.about)).collect();
+    format!("## Styles\n\nThese are for `compose`.\n\n{lines}")
 }
 
 fn function(function: &expr::Function) -> String {
