@@ -65,6 +65,8 @@ pub(crate) struct Scene {
     pub(crate) data: Vec<Datum>,
     pub(crate) prefix: String,
     pub(crate) unit: String,
+    #[serde(skip)]
+    pub(crate) is_quote: bool,
     pub(crate) layout: Layout,
     pub(crate) duration: Option<f64>,
 }

@@ -41,6 +41,9 @@ impl Stage<'_> {
 
     fn value(&self, datum: &Datum, size: f64, delay: f64) -> Json {
         let (prefix, unit) = (literal(&self.scene.prefix), literal(&self.scene.unit));
+        let is_share =
+            self.scene.chart == Some(Chart::Ring) && self.scene.data.len() == 1 && prefix.is_empty() && unit.is_empty();
+        let unit = if is_share { "%".into() } else { unit };
         let text = format!("{prefix}{{{{number({}, {})}}}}{unit}", datum.value, self.places());
         let enter =
             json!([{ "preset": "fade", "delay": delay }, { "preset": "count", "delay": delay, "duration": 0.9 }]);
@@ -77,7 +80,7 @@ impl Stage<'_> {
     fn upright(&self, size: Size) -> Option<Json> {
         let data = &self.scene.data;
         let width = (size.width + 2.0) / data.len() as f64 - 2.0;
-        let (label, value) = (self.label_size(width, 3.8), (width / self.value_width()).min(8.5));
+        let (label, value) = (self.label_size(width, 4.2), (width / self.value_width()).min(8.5));
         let tallest = size.height - label * 1.2 - value * 1.15 - 3.0;
         let column = |(index, datum): (usize, &Datum)| {
             let bar = with(
@@ -142,7 +145,7 @@ impl Stage<'_> {
         // As many labels as there is room for, counted from the peak.
         let peak = data.iter().position(|datum| datum.value >= self.most()).unwrap_or(last);
         let longest = data.iter().map(|datum| datum.label.chars().count()).max().unwrap_or(0) as f64;
-        let widest = (longest * 1.9).max(self.value_width() * 4.4) + 2.0;
+        let widest = (longest * 2.2).max(self.value_width() * 4.6) + 2.0;
         let step = (widest * 1.55 * last as f64 / size.width).ceil().max(1.0) as usize;
         for index in (peak % step..=last).step_by(step) {
             let ([x, y], delay) = (at(index), rounded(self.delay(0) + at(index)[0]));
@@ -164,10 +167,10 @@ impl Stage<'_> {
             let place =
                 |y: String, edge: f64| json!({ "x": percent(x), "y": y, "anchor": [percent(side), percent(edge)] });
             let value = with(
-                self.value(&data[index], if index == peak { 6.4 } else { 3.6 }, delay),
+                self.value(&data[index], if index == peak { 7.0 } else { 4.2 }, delay),
                 json!({ "enter": { "preset": "fade", "delay": delay } }),
             );
-            let caption = with(self.caption(&data[index], 3.3), json!({ "text_wrap": "nowrap" }));
+            let caption = with(self.caption(&data[index], 3.8), json!({ "text_wrap": "nowrap" }));
             elements.extend([
                 dot,
                 with(value, place(format!("{} - 2vmin", percent(top)), 1.0)),
@@ -217,9 +220,18 @@ impl Stage<'_> {
             start += share;
         }
         arcs.push(with(
-            self.value(&data[lead], (side * 0.56 / self.value_width()).min(side * 0.24), self.delay(0)),
+            self.value(&data[lead], (side * 0.56 / self.value_width().max(2.2)).min(side * 0.24), self.delay(0)),
             json!({ "anchor": "center" }),
         ));
+        let ring = holding(json!({ "type": "group", "width": vmin(side), "height": vmin(side) }), arcs);
+        if let [datum] = &data[..] {
+            let setting = Setting::new(&datum.label, Size::new(size.width - side - 5.0, side), 0.56, 1.1, 6.0);
+            let keys = json!({ "width": vmin(size.width - side - 5.0), "max_lines": setting.lines, "enter": { "preset": "rise", "delay": self.delay(4) } });
+            return holding(
+                with(self.row(), json!({ "gap": "5vmin" })),
+                [ring, with(self.caption(datum, setting.size), keys)],
+            );
+        }
         let (room, pitch) = (size.width - side - 5.0, (size.height / data.len() as f64).min(10.0));
         let value = (pitch * 0.5)
             .min((room + 5.0 - legend) / self.value_width() + 3.0)
@@ -241,7 +253,6 @@ impl Stage<'_> {
             )
         };
         let legend = json!({ "type": "stack", "width": vmin(room), "enter": { "preset": "rise", "by": "child", "delay": self.delay(0), "stagger": 0.09 } });
-        let ring = holding(json!({ "type": "group", "width": vmin(side), "height": vmin(side) }), arcs);
         holding(
             with(self.row(), json!({ "justify": "space-between" })),
             [ring, holding(legend, data.iter().enumerate().map(entry))],

@@ -28,12 +28,12 @@ impl Stage<'_> {
         let (dark, room) = (design.palette.scheme(Role::Ink), area.inset(-5.0).intersect(design.safe));
         let (style, highlight) = match (design.style.captions.as_str(), design.palette.behind_paper()) {
             ("highlight", Some(plate)) => ("highlight", plate),
-            ("highlight", None) => ("color", dark.stress),
-            (style, _) => (style, dark.stress),
+            ("highlight", None) => ("color", dark.mark),
+            (style, _) => (style, dark.mark),
         };
         let keys = json!({
             "type": "captions", "id": "captions", "style": style, "highlight": highlight.paint(), "fill": dark.text.paint(),
-            "font_size": vmin((3.9 / design.face.advance).min(9.0)), "line_height": 1.22, "stroke_width": 0, "shadow": [], "max_words": 4, "max_lines": 2,
+            "font_size": vmin((3.5 / design.face.advance).min(8.0)), "line_height": 1.22, "stroke_width": 0, "shadow": [], "text_wrap": "balance", "letter_spacing": "-0.01em", "max_lines": 2,
             "anchor": "bottom", "width": vmin(room.width() - 6.0), "text_align": "center",
             "line_background": { "fill": "{{ink}}", "padding": ["0.1em", "0.36em"], "border_radius": format!("{}em", rounded(design.style.radius * 0.36)) },
             "src": brief.subtitles.as_deref().map(literal), "words": words,
@@ -58,9 +58,11 @@ impl Stage<'_> {
         let top = column.y0 + if masthead.is_null() { 0.0 } else { MASTHEAD };
         let block = match self.design.is_wide() {
             true => self.block(Rect { y0: top, ..column }, Seat::Bottom),
-            false => {
-                self.shortest(|height| Rect { y0: top, y1: top + height, ..column }, [24.0, 32.0, 40.0], Seat::Top)
-            }
+            false => self.shortest(
+                |height| Rect { y0: top, y1: top + height, ..column },
+                if self.design.is_tall() { [36.0, 40.0, 44.0] } else { [22.0, 28.0, 34.0] },
+                Seat::Top,
+            ),
         };
         let area = if self.design.is_wide() {
             Rect { x0: column.x1 + 6.0, ..canvas }
@@ -75,19 +77,19 @@ impl Stage<'_> {
     fn over_clip(&self, length: f64) -> Result<Json, String> {
         let safe = self.design.safe;
         let room = if self.design.is_wide() { self.columns(safe, 0.56)[0] } else { safe };
-        let block = self.shortest(
-            |height| Rect { y1: room.y0 + height + 9.0, ..room }.inset(-4.5),
-            [22.0, 30.0, 40.0],
-            Seat::Top,
-        );
-        let card = self.card(Rect { y1: room.y0 + block.height + 9.0, ..room }, "down");
+        let mut drafts =
+            [42.0, 52.0].into_iter().map(|height| self.carded(Rect { y1: room.y0 + height, ..room }, true).0);
+        let draft = drafts
+            .find(|draft| draft.block.is_roomy)
+            .unwrap_or_else(|| self.carded(Rect { y1: room.y0 + 58.0, ..room }, true).0);
+        let (block, card) = (draft.block, draft.elements);
         let duration = self
             .design
             .duration(self.scene)
             .as_f64()
             .map(|seconds| rounded(seconds.max(length * 0.6).min(length).min(12.0)));
         let keys = json!({ "type": "group", "id": "title", "duration": duration, "exit": { "preset": "fade", "duration": 0.25 } });
-        block.is_legible.then(|| holding(keys, [card].into_iter().chain(block.elements))).ok_or(TOO_MUCH.into())
+        block.is_legible.then(|| holding(keys, card.into_iter().chain(block.elements))).ok_or(TOO_MUCH.into())
     }
 }
 

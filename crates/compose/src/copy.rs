@@ -13,10 +13,10 @@ use crate::{
 
 /// The sizes of text that supports a headline, and of labels, where there is room.
 const BODY: f64 = 4.6;
-pub(crate) const LABEL: f64 = 3.2;
+const LABEL: f64 = 3.6;
 /// The smallest that either becomes.
 pub(crate) const SMALLEST: f64 = 2.6;
-pub(crate) const MASTHEAD: f64 = 9.5;
+pub(crate) const MASTHEAD: f64 = 11.0;
 
 /// Where words lie in their part of the canvas.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,13 +31,16 @@ pub(crate) enum Seat {
 pub(crate) struct Block {
     pub(crate) elements: Vec<Json>,
     pub(crate) height: f64,
+    pub(crate) width: f64,
+    /// How large what leads is.
+    pub(crate) weight: f64,
     /// Whether the headline still leads, and all can be read.
     pub(crate) is_roomy: bool,
     pub(crate) is_legible: bool,
 }
 
-/// An element and its height.
-type Piece = (Json, f64);
+/// An element, and about the room that it takes.
+pub(crate) type Piece = (Json, Size);
 
 /// The mean width of the letters of small text, in font sizes. It errs on the wide side.
 fn advance(font: &str, keys: &Json) -> f64 {
@@ -75,7 +78,7 @@ impl Stage<'_> {
         )
     }
 
-    fn side(&self, seat: Seat) -> &'static str {
+    pub(crate) fn side(&self, seat: Seat) -> &'static str {
         match seat {
             Seat::Center => "center",
             _ if self.is_right_to_left => "end",
@@ -103,8 +106,8 @@ impl Stage<'_> {
         let name = (!name.is_empty()).then(|| {
             let size = (rect.width() - if logo.is_some() { 30.0 } else { 14.0 })
                 / (name.chars().count() as f64 * advance(&design.face.label, &design.style.label) * 1.1);
-            let name = match self.scene.button.is_empty() {
-                true => with(self.label(name), json!({ "font_size": vmin(size.clamp(2.3, LABEL)) })),
+            let name = match self.scene.button.is_empty() || self.index == 0 {
+                true => with(self.label(name), json!({ "font_size": vmin(size.clamp(2.3, 3.6)) })),
                 // Where it signs off, the name is a wordmark.
                 false => with(
                     self.plain_display(name),
@@ -123,7 +126,7 @@ impl Stage<'_> {
             && logo.is_none()
             && request.recipe != Recipe::Countdown;
         let folio =
-            has_folio.then(|| with(self.label(&format!("{:02}", self.index + 1)), json!({ "font_size": vmin(LABEL) })));
+            has_folio.then(|| with(self.label(&format!("{:02}", self.index + 1)), json!({ "font_size": "3.6vmin" })));
         let justify = if seat == Seat::Center {
             "center"
         } else if has_folio {
@@ -149,7 +152,8 @@ impl Stage<'_> {
         let setting =
             Setting::new(text, Size::new(width - padding.width * size, 999.0), advance, leading, size.max(SMALLEST));
         let keys = json!({ "font_size": vmin(setting.size), "line_height": leading, "max_lines": setting.lines, "max_width": vmin(width) });
-        (with(element, keys), setting.height() + padding.height * size)
+        let line = text.chars().count() as f64 * advance * setting.size + padding.width * size;
+        (with(element, keys), Size::new(line.min(width), setting.height() + padding.height * size))
     }
 
     fn list(&self, size: f64, width: f64, delay: f64) -> Piece {
@@ -168,13 +172,13 @@ impl Stage<'_> {
                     json!({ "type": "stack", "gap": "0.4em" }),
                     [json!({ "type": "rect", "height": 2, "opacity": 0.35 }), row],
                 ),
-                height + size * 0.9,
+                height.height + size * 0.9,
             )
         });
         let (rows, heights): (Vec<_>, Vec<f64>) = rows.unzip();
         let enter = json!({ "preset": "rise", "by": "child", "delay": delay, "stagger": 0.35 });
-        let keys = json!({ "type": "stack", "width": vmin(width), "font_size": vmin(size), "gap": "0.4em", "text_align": "start", "enter": enter });
-        (holding(keys, rows), heights.iter().sum())
+        let keys = json!({ "type": "stack", "width": vmin(width), "font_size": vmin(size), "gap": "0.4em", "text_align": "start", "margin": ["0.4em", 0, 0, 0], "enter": enter });
+        (holding(keys, rows), Size::new(width, heights.iter().sum::<f64>() + size * 0.3))
     }
 
     /// The pieces above and below the headline, with their sizes scaled.
@@ -184,97 +188,26 @@ impl Stage<'_> {
             |preset: &str, delay: f64| json!({ "enter": { "preset": preset, "delay": rounded(self.start + delay) } });
         let kicker = (!scene.kicker.is_empty()).then(|| {
             let kicker = with(with(self.label(&scene.kicker), self.styled(&style.kicker)), enter("wipe", 0.0));
-            self.small(kicker, &scene.kicker, &face.label, (LABEL + 0.3) * scale, width, Size::new(1.8, 0.7))
+            self.small(kicker, &scene.kicker, &face.label, LABEL * scale, width, Size::new(1.8, 0.7))
         });
         let body = (!scene.body.is_empty()).then(|| {
-            let body = json!({ "type": "text", "text": literal(&plain(&scene.body)), "text_wrap": "balance" });
+            let text = match scene.body.split_once(", ").filter(|_| scene.is_quote) {
+                Some((who, role)) => json!([{ "text": literal(who) + "\n", "font_weight": 700 }, { "text": literal(role), "font_size": "85%" }]),
+                None => literal(&plain(&scene.body)).into(),
+            };
+            let lines = if text.is_array() { scene.body.replacen(", ", "\n", 1) } else { scene.body.clone() };
+            let body = json!({ "type": "text", "text": text, "text_wrap": "balance" });
             let body = with(with(body, style.body.clone()), enter("rise", 0.6));
-            self.small(body, &scene.body, &face.body, BODY * scale, width.min(BODY * 22.0), Size::ZERO)
+            self.small(body, &lines, &face.body, BODY * scale, width.min(BODY * 22.0), Size::ZERO)
         });
         let list =
             (!scene.items.is_empty()).then(|| self.list(BODY * scale, width.min(100.0), rounded(self.start + 0.5)));
         let button = (!scene.button.is_empty()).then(|| {
             let button = json!({ "type": "text", "text": literal(&scene.button), "padding": "0.6em 1.2em", "margin": ["0.3em", 0, 0, 0], "text_align": "center" });
             let button = with(with(button, self.styled(&style.button)), enter("pop", 0.8));
-            self.small(button, &scene.button, &face.body, BODY * scale, width, Size::new(2.6, 1.5))
+            self.small(button, &scene.button, &face.body, BODY * scale * if scene.figure.is_empty() { 1.0 } else { 0.85 }, width, Size::new(2.6, 1.5))
         });
         [kicker.into_iter().collect(), [body, list, button].into_iter().flatten().collect()]
-    }
-
-    fn headline(&self, text: &str, room: Size, most: f64, delay: f64) -> (Json, Setting) {
-        let (design, face, is_foreign) = (self.design, &self.design.face, words::is_foreign(text));
-        // Accents on capitals need air.
-        let has_accents = text.chars().any(|c| c.is_alphabetic() && !c.is_ascii());
-        let leading = if is_foreign { 1.38 } else { rounded(face.leading + if has_accents { 0.1 } else { 0.0 }) };
-        // Letters that lean or are outlined reach past their box.
-        let width =
-            room.width * if face.keys["font_style"].is_null() && face.keys["stroke"].is_null() { 1.0 } else { 0.96 };
-        let setting = Setting::new(&plain(text), Size::new(width, room.height), face.advance, leading, most);
-        let stress = with(
-            json!({ "fill": self.scheme.stress.paint() }),
-            if is_foreign { json!({}) } else { self.styled(&face.emphasis) },
-        );
-        let enter = design.turn("entrance", &design.style.entrances, self.index).clone();
-        // Letters that are joined come in together.
-        let by = if enter["by"] == "letter" && (is_foreign || text.len() > 40) {
-            "word".into()
-        } else {
-            enter["by"].clone()
-        };
-        let enter = with(enter, json!({ "by": by, "delay": rounded(self.start + delay) }));
-        let keys =
-            json!({ "text": words::runs(text, &stress), "width": vmin(width), "text_wrap": "balance", "enter": enter });
-        (with(with(self.display(text), keys), setting.keys()), setting)
-    }
-
-    /// The figure, with what it was beside it or else above it.
-    fn figure(&self, room: Size, seat: Seat) -> Piece {
-        let (scene, face) = (self.scene, &self.design.face);
-        let (figure, counts) = (scene.figure.replace(' ', "\u{a0}"), self.design.request.recipe == Recipe::DataStory);
-        let leading = if words::is_foreign(&figure) { 1.3 } else { rounded(face.leading * 0.96) };
-        let set = |text: &str, room: Size, most: f64| {
-            let setting = Setting::new(text, room, face.advance.max(0.5) * 1.06, leading, most);
-            let keys = json!({ "text": literal(text), "font_size": vmin(setting.size), "max_lines": setting.lines, "max_width": vmin(room.width), "line_height": leading });
-            (keys, setting)
-        };
-        let (was, small) = set(&scene.was, Size::new(room.width * 0.6, room.height * 0.24), 9.0);
-        let rooms = match scene.was.chars().count() {
-            0 => [room; 2],
-            count => [
-                room - Size::new(count as f64 * small.size * face.advance * 1.2 + 3.0, 0.0),
-                room - Size::new(0.0, small.height() + 3.0),
-            ],
-        };
-        let [beside, under] = rooms.map(|room| set(&figure, Size::new(room.width * 0.94, room.height), 64.0));
-        let (is_beside, (figure, large)) =
-            if beside.1.size > under.1.size * 0.9 { (true, beside) } else { (false, under) };
-        let enter = json!([{ "preset": if counts { "rise" } else { "zoom" }, "delay": self.start, "duration": 0.5 }, { "preset": "count", "delay": self.start, "duration": 1 }]);
-        let fill = if face.emphasis["fill"].is_null() {
-            self.scheme.stress.paint().into()
-        } else {
-            self.styled(&face.emphasis["fill"])
-        };
-        let figure = with(
-            with(self.display(&scene.figure), figure),
-            json!({ "fill": fill, "text_transform": null, "enter": if counts { &enter } else { &enter[0] } }),
-        );
-        if scene.was.is_empty() {
-            return (figure, large.height());
-        }
-        let was = with(
-            with(self.plain_display(&scene.was), was),
-            json!({ "text_decoration": "line-through", "enter": { "preset": "fade", "delay": self.start } }),
-        );
-        match is_beside {
-            true => (
-                holding(with(self.row(), json!({ "align": "baseline", "gap": "3vmin" })), [figure, was]),
-                large.height(),
-            ),
-            false => (
-                holding(json!({ "type": "stack", "align": self.side(seat), "gap": "3vmin" }), [was, figure]),
-                large.height() + small.height() + 3.0,
-            ),
-        }
     }
 
     fn column(&self, rect: Rect, seat: Seat, gap: f64, pieces: Vec<Piece>) -> Json {
@@ -303,14 +236,14 @@ impl Stage<'_> {
     }
 
     fn scaled(&self, rect: Rect, seat: Seat, scale: f64) -> Block {
-        let (scene, gap) = (self.scene, 3.6 * scale * scale);
+        let (scene, gap) = (self.scene, 4.0 * scale * scale);
         let (has_figure, has_headline) = (!scene.figure.is_empty(), !scene.headline.is_empty());
         // Across a wide space, what leads has a column to itself.
         let is_paired =
             rect.width() > 140.0 && seat != Seat::Center && (has_figure && has_headline || !scene.items.is_empty());
         let rects = if is_paired { self.columns(rect, if has_figure { 0.64 } else { 0.54 }) } else { [rect; 2] };
         let [kicker, below] = self.supports(rects[1].width(), if is_paired { scale * 1.1 } else { scale });
-        let taken = |pieces: &[Piece]| pieces.iter().map(|(_, height)| height + gap).sum::<f64>();
+        let taken = |pieces: &[Piece]| pieces.iter().map(|(_, size)| size.height + gap).sum::<f64>();
         let (mut columns, last) = ([Vec::new(), Vec::new()], usize::from(is_paired));
         columns[if has_figure { last } else { 0 }] = kicker;
         let room = |columns: &[Vec<Piece>; 2], at: usize| {
@@ -319,27 +252,40 @@ impl Stage<'_> {
                 rect.height() - taken(&columns[at]) - if at == last { taken(&below) } else { 0.0 },
             )
         };
+        let (mut weight, mut beside) = (0.0, f64::MAX);
         if has_figure {
             let room = room(&columns, 0);
-            let share = if is_paired || !has_headline { 1.0 } else { 0.76 * scale };
-            columns[0].push(self.figure(Size::new(room.width, room.height * share - gap), seat));
+            let share = if is_paired || !has_headline { 1.0 } else { 0.78 };
+            let figure = self.figure(Size::new(room.width, room.height * share - gap), seat);
+            (weight, beside) = (figure.1.area() * 3.0, (figure.1.height * 0.42).max(6.0));
+            columns[0].push(figure);
         }
         let mut size = if room(&columns, last).height > -gap { f64::MAX } else { 0.0 };
         if has_headline {
-            let (at, most, delay) =
-                if has_figure { (last, if is_paired { 13.0 } else { 11.0 }, 0.35) } else { (0, 34.0, 0.05) };
-            let (headline, setting) = self.headline(&scene.headline, room(&columns, at), most, delay);
-            columns[at]
-                .push((with(headline, json!({ "id": format!("headline-{}", self.index + 1) })), setting.height()));
-            size = size.min(setting.size);
+            let (at, most, delay) = if has_figure {
+                (last, beside.min(if is_paired { 13.0 } else { 11.0 }), 0.35)
+            } else {
+                (0, 34.0, 0.05)
+            };
+            let (headline, own) = self.headline(&scene.headline, room(&columns, at), most, delay);
+            (size, weight) = (size.min(own), weight + headline.1.area());
+            columns[at].push(headline);
         }
         columns[last].extend(below);
         let height = taken(&columns[0]).max(taken(&columns[1])) - gap;
+        let width = columns.iter().flatten().map(|(_, size)| size.width).fold(0.0, f64::max);
         let seat = if is_paired && rect.height() > 50.0 { Seat::Middle } else { seat };
         let columns = columns.into_iter().zip(rects).filter(|(pieces, _)| !pieces.is_empty());
         let elements = columns.map(|(pieces, rect)| self.column(rect, seat, gap, pieces)).collect();
         let lead = if has_figure { 1.35 } else { 1.8 };
-        Block { elements, height, is_roomy: size >= BODY * scale * lead && scale > 0.7, is_legible: size >= 3.0 }
+        Block {
+            elements,
+            height,
+            width,
+            weight,
+            is_roomy: size >= BODY * scale * lead && scale > 0.7 && beside > 9.0,
+            is_legible: size >= 3.0,
+        }
     }
 
     /// The words in the first of three ever larger spaces that suits them.

@@ -10,8 +10,7 @@ use crate::{
     copy::{Block, MASTHEAD, Seat},
     holding,
     palette::{Role, Scheme},
-    picture::{Fade, SHADED},
-    with, words,
+    vmin, with, words,
 };
 
 /// The space between words and a picture.
@@ -35,10 +34,10 @@ pub(crate) struct Stage<'d> {
 }
 
 /// A scene's elements from back to front, and how its words fared.
-struct Draft {
-    scheme: Scheme,
-    elements: Vec<Json>,
-    block: Block,
+pub(crate) struct Draft {
+    pub(crate) scheme: Scheme,
+    pub(crate) elements: Vec<Json>,
+    pub(crate) block: Block,
 }
 
 impl<'d> Stage<'d> {
@@ -66,7 +65,7 @@ impl<'d> Stage<'d> {
     }
 
     /// Sets the masthead and the words in a part of the canvas, over some elements.
-    fn written(&self, mut elements: Vec<Json>, rect: Rect, seat: Seat, has_masthead: bool) -> Draft {
+    pub(crate) fn written(&self, mut elements: Vec<Json>, rect: Rect, seat: Seat, has_masthead: bool) -> Draft {
         let masthead = if has_masthead { self.masthead(rect, seat) } else { Json::Null };
         let rect = if masthead.is_null() { rect } else { rect - Insets::new(0.0, MASTHEAD, 0.0, 0.0) };
         elements.push(masthead);
@@ -86,17 +85,74 @@ impl<'d> Stage<'d> {
         *self.design.turn("seat", &[Seat::Bottom, Seat::Middle], self.index / 2)
     }
 
-    /// A part of the canvas for a picture, and what it leaves for words.
-    pub(crate) fn halves(&self, is_above: bool) -> (Rect, Rect) {
+    /// A share of the canvas for a picture, and what it leaves for words.
+    pub(crate) fn halves(&self, share: f64) -> (Rect, Rect) {
         let Design { canvas, safe, .. } = *self.design;
-        let (x, y) = (|share: f64| (canvas.x1 * share).round(), |share: f64| (canvas.y1 * share).round());
-        match (self.design.is_wide(), self.design.is_tall()) {
-            (true, _) if self.is_flipped => (Rect { x1: x(0.44), ..canvas }, Rect { x0: x(0.44) + safe.x0, ..safe }),
-            (true, _) => (Rect { x0: x(0.56), ..canvas }, Rect { x1: x(0.56) - GUTTER, ..safe }),
-            (_, true) => (Rect { y0: y(0.56), ..canvas }, Rect { y1: y(0.56) - GUTTER, ..safe }),
-            _ if is_above => (Rect { y1: y(0.42), ..canvas }, Rect { y0: y(0.42) + GUTTER, ..safe }),
-            _ => (Rect { y0: y(0.58), ..canvas }, Rect { y1: y(0.58) - GUTTER, ..safe }),
+        let (across, down) = ((canvas.x1 * share).round(), (canvas.y1 * share).round());
+        let (right, bottom) = (canvas.x1 - across, canvas.y1 - down);
+        match self.design.is_wide() {
+            true if self.is_flipped => (Rect { x1: across, ..canvas }, Rect { x0: across + safe.x0, ..safe }),
+            true => (Rect { x0: right, ..canvas }, Rect { x1: right - GUTTER, ..safe }),
+            false if self.is_flipped && self.photo.is_some() && !self.design.is_tall() => {
+                (Rect { y1: down, ..canvas }, Rect { y0: down + GUTTER, ..safe })
+            }
+            false => (Rect { y0: bottom, ..canvas }, Rect { y1: safe.y1.min(bottom - GUTTER), ..safe }),
         }
+    }
+
+    /// The same, with as much for the picture as the words can spare.
+    fn shared(&self) -> (Rect, Rect) {
+        let (shares, worth) = match self.photo {
+            Some(_) if !self.scene.figure.is_empty() => ([0.48, 0.4, 0.33], 0.7),
+            Some(_) if self.design.is_wide() => ([0.56, 0.5, 0.44], 0.7),
+            Some(_) => ([0.56, 0.5, 0.43], 0.55),
+            None if self.design.is_wide() => ([0.44, 0.39, 0.34], 0.75),
+            None => ([0.42, 0.36, if self.design.is_tall() { 0.32 } else { 0.27 }], 0.85),
+        };
+        let blocks = shares.map(|share| self.written(Vec::new(), self.halves(share).1, Seat::Middle, true).block);
+        let first = blocks.iter().position(|block| block.is_roomy && block.weight >= blocks[2].weight * worth);
+        self.halves(shares[first.unwrap_or(2)])
+    }
+
+    /// The last scene, with its call to action as a band across the frame.
+    fn banded(&self) -> Draft {
+        let (design, Design { canvas, safe, .. }) = (self.design, self.design);
+        let (color, text) = self.scheme.shapes[0];
+        let top = if design.is_tall() { safe.y1 - 15.0 } else { canvas.y1 - 24.0 };
+        let band = Rect { y0: top, y1: if design.is_tall() { safe.y1 + 2.0 } else { canvas.y1 }, ..*canvas };
+        let line = Rect { y0: top, y1: band.y1, ..*safe };
+        let size = ((line.width() - 12.0) / (self.scene.button.chars().count() as f64 * 0.58)).min(7.0);
+        let words = json!({ "type": "text", "text": words::literal(&self.scene.button), "font_size": vmin(size), "font_weight": 700, "letter_spacing": "-0.02em", "max_lines": 1, "max_width": vmin(line.width() - 10.0) });
+        let arrow = json!({ "type": "image", "src": if self.is_right_to_left { "icon:arrow-left" } else { "icon:arrow-right" }, "height": "8vmin", "translate": { "expr": "[sin(t * 4) * vmin * 0.7, 0]" } });
+        let keys = json!({ "justify": "space-between", "fill": text.paint(), "enter": { "preset": "rise", "by": "child", "delay": self.start + 0.6 } });
+        let call = holding(with(with(self.row(), keys), design.place(line)), [words, arrow]);
+        let plate = with(
+            json!({ "type": "rect", "fill": color.paint(), "enter": { "preset": "wipe", "delay": self.start + 0.2 } }),
+            design.place(band),
+        );
+        let (mut rect, mut art) = (Rect { y1: top - GUTTER, ..*safe }, Json::Null);
+        if design.is_tall() {
+            art = self.art(
+                &design.style.crest,
+                Rect::from_center_size((canvas.x1 / 2.0, (band.y1 + canvas.y1) / 2.0), (46.0, 46.0)),
+                0,
+            );
+        } else if design.is_wide() {
+            let [words, beside] = self.columns(rect, 0.68);
+            let side = beside.size().min_side();
+            (rect, art) =
+                (words, self.art(&design.style.crest, Rect::from_center_size(beside.center(), (side, side)), 0));
+        }
+        let scene = Scene { button: String::new(), ..self.scene.clone() };
+        let rest = Stage { scene: &scene, ..self.clone() };
+        let mut draft = rest.written(
+            vec![self.backdrop(), with(art, json!({ "clip": null })), plate, call],
+            rect,
+            Seat::Bottom,
+            true,
+        );
+        draft.block.is_roomy &= size > 3.4;
+        draft
     }
 
     /// Ornament along the foot, and what it leaves for words. A tall canvas has room for a picture under the app's captions.
@@ -117,66 +173,6 @@ impl<'d> Stage<'d> {
         Rect { x0: margin, x1: canvas.x1 - margin, y0: safe.y0.max(11.0), y1: (safe.y1 - 5.0).min(canvas.y1 - 13.0) }
     }
 
-    /// The foot of the safe area, or its head if the photo's subject is low. Also says which.
-    fn third(&self, height: f64, share: f64) -> (Rect, bool) {
-        let (safe, is_tall) = (self.design.safe, self.design.is_tall());
-        // At 9:16 the foot of the safe area is near the middle, where subjects are.
-        let is_above = self.photo.as_ref().is_some_and(|photo| photo.focus[1] > if is_tall { 0.3 } else { 0.64 });
-        let rect = if is_above { Rect { y1: safe.y0 + height, ..safe } } else { Rect { y0: safe.y1 - height, ..safe } };
-        (if self.design.is_wide() { self.columns(rect, share)[0] } else { rect }, is_above)
-    }
-
-    /// Words over a picture that fills the frame, away from its subject.
-    fn over_picture(&self, layout: Layout) -> Draft {
-        let Design { canvas, safe, .. } = *self.design;
-        let stage = Self { scheme: self.design.palette.over_photo(SHADED), ..self.clone() };
-        let picture = self.panel(canvas);
-        if self.scene.texts().next().is_none() {
-            return stage.written(vec![picture], safe, Seat::Bottom, false);
-        }
-        if layout != Layout::LowerThird {
-            let (rect, seat) =
-                if layout == Layout::Centered { (self.middle(), Seat::Center) } else { (safe, Seat::Bottom) };
-            return stage.written(vec![picture, stage.scrim(Fade::Not, 0..3)], rect, seat, true);
-        }
-        if self.photo.is_none() && self.design.is_wide() {
-            let scrim = stage.scrim(Fade::Towards(if self.is_right_to_left { 270 } else { 90 }, 0.42), 0..3);
-            return stage.written(vec![picture, scrim], self.third(safe.height(), 0.62).0, Seat::Bottom, true);
-        }
-        let lines = self.scene.texts().count() as f64;
-        let (rect, is_above) =
-            self.third((22.0 + lines * 10.0).min(56.0) + if self.design.is_tall() { MASTHEAD } else { 0.0 }, 0.8);
-        let mut draft = stage.written(vec![picture], rect, if is_above { Seat::Top } else { Seat::Bottom }, is_above);
-        let reach =
-            (draft.block.height - 3.0 + if is_above { rect.y0 + MASTHEAD } else { canvas.y1 - rect.y1 }) / canvas.y1;
-        let thirds = ((reach * 3.0).ceil() as usize).clamp(1, 3);
-        let (angle, thirds) = if is_above { (180, 0..thirds) } else { (0, 3 - thirds..3) };
-        draft.elements.insert(1, stage.scrim(Fade::Towards(angle, reach), thirds));
-        draft
-    }
-
-    pub(crate) fn card(&self, rect: Rect, direction: &str) -> Json {
-        let enter = (self.index > 0).then(|| json!({ "preset": "wipe", "direction": direction, "duration": 0.35 }));
-        let card = json!({ "type": "rect", "name": "Card", "fill": self.scheme.ground.paint(), "enter": enter });
-        with(with(card, self.design.place(rect)), self.styled(&self.design.style.frame))
-    }
-
-    /// Words on a card, which leaves the photo as bright as it is.
-    fn on_card(&self) -> Draft {
-        const PADDING: f64 = 5.0;
-        let lines = self.scene.texts().count() as f64;
-        let (room, is_above) = self.third((24.0 + lines * 10.0).min(64.0), 0.56);
-        // Beside the subject, where there is a choice.
-        let is_beside = self.photo.as_ref().is_some_and(|photo| (photo.focus[0] < 0.42) != self.is_right_to_left);
-        let x0 = if is_beside { self.design.safe.x0 + self.design.safe.x1 - room.x1 } else { room.x0 };
-        let room = room.with_origin((x0, room.y0));
-        let block = self.block(room.inset(-PADDING), if is_above { Seat::Top } else { Seat::Bottom });
-        let height = block.height + PADDING * 2.0;
-        let rect = if is_above { Rect { y1: room.y0 + height, ..room } } else { Rect { y0: room.y1 - height, ..room } };
-        let card = self.card(rect, if is_above { "down" } else { "up" });
-        Draft { scheme: self.scheme, elements: vec![self.panel(self.design.canvas), card], block }
-    }
-
     fn draft(&self, layout: Layout) -> Draft {
         let (design, Design { canvas, safe, style, .. }) = (self.design, self.design);
         let (canvas, safe, backdrop) = (*canvas, *safe, self.backdrop());
@@ -184,14 +180,14 @@ impl<'d> Stage<'d> {
         let (has_photo, has_words) = (self.photo.is_some(), self.scene.texts().next().is_some());
         match layout {
             Layout::Collage => {
-                let (area, rect) = self.halves(self.is_flipped);
+                let (area, rect) = self.shared();
                 let tiles = self.collage(area.inset(-3.0).intersect(canvas.inset(-5.0)));
                 self.written([backdrop].into_iter().chain(tiles).collect(), rect, self.seat(), true)
             }
             Layout::LowerThird
                 if is_scenery && !style.bleeds && has_words && *design.turn("card", &[true, false], self.index / 2) =>
             {
-                self.on_card()
+                self.on_card().unwrap_or_else(|| self.over_picture(layout))
             }
             Layout::LowerThird if is_scenery => self.over_picture(layout),
             Layout::Centered | Layout::FullType if is_scenery && has_photo => self.over_picture(layout),
@@ -207,6 +203,7 @@ impl<'d> Stage<'d> {
                 let seat = if layout == Layout::FullType { Seat::Middle } else { Seat::Center };
                 self.written(vec![art, backdrop], Rect { y1: canvas.y1 * 0.51, ..self.middle() }, seat, true)
             }
+            Layout::FullType if !has_photo && !style.bleeds && !self.scene.button.is_empty() => self.banded(),
             Layout::FullType if !has_photo || design.is_tall() => {
                 let (foot, rect) = self.foot();
                 self.written(
@@ -226,7 +223,7 @@ impl<'d> Stage<'d> {
                 )
             }
             _ => {
-                let (area, rect) = self.halves(self.is_flipped);
+                let (area, rect) = self.shared();
                 self.written(vec![backdrop, self.panel(area)], rect, self.seat(), true)
             }
         }
@@ -249,7 +246,9 @@ impl<'d> Stage<'d> {
 
     fn charted(&self) -> Draft {
         let (design, safe) = (self.design, self.design.safe);
-        let (foot, rect) = if design.is_tall() { self.foot() } else { (Json::Null, safe) };
+        let strip = Rect { y0: design.canvas.y1 - 48.0, ..design.canvas };
+        let (foot, rect) =
+            (if design.is_tall() { self.art(&design.style.strip, strip, self.index) } else { Json::Null }, safe);
         let masthead = self.masthead(rect, Seat::Top);
         let rect = if masthead.is_null() { rect } else { Rect { y0: rect.y0 + MASTHEAD + 1.0, ..rect } };
         let (block, plot) = if design.is_wide() {

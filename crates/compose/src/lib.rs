@@ -2,20 +2,23 @@
 //!
 //! Lengths here are in hundredths of the canvas's shorter side, as `vmin` is.
 
+mod breaks;
 mod brief;
 mod chart;
 mod clip;
 mod copy;
 mod countdown;
+mod headline;
 mod layout;
 mod lottie;
+mod overlay;
 mod palette;
 mod picture;
 mod recipe;
 mod style;
 mod words;
 
-use std::collections::HashMap;
+use std::{cell::RefCell, collections::HashMap};
 
 pub use brief::{Brief, Layout, Recipe};
 use document::{
@@ -46,7 +49,6 @@ pub struct Media {
 }
 
 /// All that decides a document.
-#[derive(Debug)]
 pub struct Request<'r> {
     /// The kind of piece.
     pub recipe: Recipe,
@@ -66,6 +68,8 @@ pub struct Request<'r> {
     pub brand: &'r Json,
     /// The brief's media and the kit's logo, by what they call them.
     pub media: &'r HashMap<String, Media>,
+    /// The width of each text of a document, in pixels.
+    pub measure: &'r dyn Fn(Json) -> Vec<f64>,
     /// Whether to use only what a Lottie can hold.
     pub for_lottie: bool,
 }
@@ -82,6 +86,8 @@ struct Design<'r> {
     safe: Rect,
     /// The pixels in one of its units.
     pixels: f64,
+    /// What has been measured, by its document.
+    widths: RefCell<HashMap<String, Vec<f64>>>,
 }
 
 /// An object with more keys. A null takes one away.
@@ -167,7 +173,11 @@ pub fn compose(request: &Request<'_>) -> Result<(Json, &'static str), String> {
     let (canvas, margins) = ((size / pixels).to_rect(), safe_area(platform, size) / pixels);
     let [left, top, right, bottom] = [margins.x0, margins.y0, margins.x1, margins.y1].map(|margin| margin.max(7.5));
 
-    let (palette, ground) = Palette::new(&style.palettes[choose(seed, "palette", style.palettes.len())], kit);
+    let (palette, ground) = Palette::new(
+        &style.palettes[choose(seed, "palette", style.palettes.len())],
+        kit,
+        brief.media().next().is_some(),
+    );
     let mut grounds = style.grounds.clone();
     let start = ground.and_then(|own| grounds.iter().position(|role| *role == own));
     grounds.rotate_left(start.unwrap_or(choose(seed, "ground", 2) % style.grounds.len()));
@@ -196,7 +206,7 @@ pub fn compose(request: &Request<'_>) -> Result<(Json, &'static str), String> {
         "variables": with(palette.variables(), fonts),
     });
     let safe = canvas - Insets::new(left, top, right, bottom);
-    let design = Design { request, style, face, palette, grounds, canvas, safe, pixels };
+    let design = Design { request, style, face, palette, grounds, canvas, safe, pixels, widths: RefCell::default() };
     let mut document = holding(root, design.elements()?);
     if request.for_lottie {
         lottie::restrict(&mut document)?;

@@ -4,6 +4,8 @@ use document::Json;
 use peniko::color::{OpaqueColor, Srgb, parse_color};
 use serde::Deserialize;
 
+use crate::picture::SHADED;
+
 type Color = OpaqueColor<Srgb>;
 
 /// The contrast that large and small text are given: a little over WCAG's, since edges are soft.
@@ -16,16 +18,18 @@ pub(crate) enum Role {
     Paper,
     Accent,
     Second,
+    /// The accent, made light enough for the dark.
+    Glow,
     White,
     Black,
 }
 
-use Role::{Accent, Black, Ink, Paper, Second, White};
+use Role::{Accent, Black, Glow, Ink, Paper, Second, White};
 
 impl Role {
     /// How an expression names it.
     pub(crate) fn name(self) -> &'static str {
-        ["ink", "paper", "accent", "second", "'white'", "'black'"][self as usize]
+        ["ink", "paper", "accent", "second", "glow", "'white'", "'black'"][self as usize]
     }
 
     pub(crate) fn paint(self) -> String {
@@ -56,7 +60,7 @@ impl Scheme {
     }
 }
 
-pub(crate) struct Palette([Color; 6]);
+pub(crate) struct Palette([Color; 7]);
 
 fn parse(css: &str) -> Option<Color> {
     Some(parse_color(css).ok()?.to_alpha_color::<Srgb>().discard_alpha())
@@ -69,7 +73,7 @@ fn contrast(a: Color, b: Color) -> f32 {
 
 impl Palette {
     /// A style's colours, or else a kit's. Also gives the role of the kit's background.
-    pub(crate) fn new(own: &[String; 4], kit: &Json) -> (Self, Option<Role>) {
+    pub(crate) fn new(own: &[String; 4], kit: &Json, has_photos: bool) -> (Self, Option<Role>) {
         let given = |json: &Json| json.as_str().and_then(parse);
         let [background, text, accent] = ["background", "text", "accent"].map(|key| given(&kit[key]));
         let mut others = kit["colors"].as_array().into_iter().flatten().filter_map(given);
@@ -92,12 +96,18 @@ impl Palette {
         };
         let [ink, paper, accent, second] = colors;
         let ground = background.map(|color| if is_dark(&color) { Ink } else { Paper });
-        (Self([ink, paper, accent, second, Color::WHITE, Color::BLACK]), ground)
+        let mut tints = (0..=20u8).map(|step| accent.lerp_rect(Color::WHITE, f32::from(step) / 20.0));
+        let glow = tints
+            .find(|tint| {
+                contrast(*tint, ink) > 7.0 && (!has_photos || contrast(*tint, Color::new([SHADED; 3])) > CONTRAST[0])
+            })
+            .unwrap_or(paper);
+        (Self([ink, paper, accent, second, glow, Color::WHITE, Color::BLACK]), ground)
     }
 
     pub(crate) fn variables(&self) -> Json {
         let pair = |role: Role| (role.name().into(), format!("{:x}", self.0[role as usize].to_rgba8()).into());
-        Json::Object([Ink, Paper, Accent, Second].map(pair).into_iter().collect())
+        Json::Object([Ink, Paper, Accent, Second, Glow].map(pair).into_iter().collect())
     }
 
     fn first(&self, roles: &[Role], behind: Color, least: f32) -> Option<Role> {
@@ -126,8 +136,10 @@ impl Palette {
         let text = self.text(behind);
         let apart = |role: Role, other: Color| self.0[role as usize].difference(other);
         // A colour that is nearly the text's looks like a mistake.
-        let bright: Vec<_> =
-            [Accent, Second].into_iter().filter(|role| apart(*role, self.0[text as usize]) > 0.27).collect();
+        let bright: Vec<_> = [Accent, Second, Glow]
+            .into_iter()
+            .filter(|role| apart(*role, self.0[text as usize]) > 0.27 && (*role != Glow || ground == Ink))
+            .collect();
         let [stress, mark] = CONTRAST.map(|least| self.first(&bright, behind, least).unwrap_or(text));
         let mut shapes = [Accent, Second, Ink, Paper].map(|role| (role, self.text(self.0[role as usize])));
         shapes.sort_by_key(|(role, _)| (apart(*role, behind) < 0.27, *role == text));

@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::{Design, Media, brief::Scene, holding, layout::Stage, rounded, style::fill, vmin, with, words};
 
 /// The lightest grey that a photo keeps under words, from 0 to 1.
-pub(crate) const SHADED: f32 = 0.38;
+pub(crate) const SHADED: f32 = 0.39;
 
 impl Design<'_> {
     pub(crate) fn photo(&self, scene: &Scene) -> Option<Media> {
@@ -32,6 +32,11 @@ impl Stage<'_> {
 
     /// One of a style's lists of elements, in a part of the canvas.
     pub(crate) fn art(&self, options: &[Json], rect: Rect, turn: usize) -> Json {
+        self.art_with(options, rect, turn, Vec::new())
+    }
+
+    /// The same, with more names to fill in.
+    pub(crate) fn art_with(&self, options: &[Json], rect: Rect, turn: usize, mut names: Vec<(&str, String)>) -> Json {
         let (design, unit) = (self.design, rect.size().min_side());
         // A scene that names no icon keeps to the subject of those before it.
         let scenes = &design.request.brief.scenes;
@@ -39,7 +44,7 @@ impl Stage<'_> {
         let icon = self.scene.icon.as_ref().or(near).unwrap_or(&design.style.icon).trim_start_matches("icon:");
         let slogan = [&self.scene.kicker, &design.request.brief.name].into_iter().find(|text| !text.is_empty());
         let slogan = format!("{}  •  ", slogan.map_or("%".into(), |text| words::plain(text)));
-        let mut names = self.scheme.names();
+        names.extend(self.scheme.names());
         names.extend([
             ("w", rounded(rect.width() / unit).to_string()),
             ("h", rounded(rect.height() / unit).to_string()),
@@ -76,7 +81,19 @@ impl Stage<'_> {
 
     /// The scene's photo, or else art, in a part of the canvas.
     pub(crate) fn panel(&self, rect: Rect) -> Json {
-        let Some(media) = &self.photo else { return self.art(&self.design.style.art, rect, self.index) };
+        let Some(media) = &self.photo else {
+            let style = self.design.style;
+            if rect.aspect_ratio_width() < 1.7 || style.bleeds {
+                return self.art(&style.art, rect, self.index);
+            }
+            // In a band, art lies off the middle.
+            let center =
+                Point::new(rect.x0 + rect.width() * if self.is_right_to_left { 0.34 } else { 0.66 }, rect.center().y);
+            let whole = Rect::from_center_size(center, (rect.width() * 1.32, rect.height()));
+            let inset = [whole.y0 - rect.y0, rect.x1 - whole.x1, rect.y1 - whole.y1, whole.x0 - rect.x0].map(vmin);
+            let art = with(self.art(&style.art, whole, self.index), json!({ "inset": inset, "clip": null }));
+            return holding(with(json!({ "type": "group", "clip": true }), self.design.place(rect)), [art]);
+        };
         let keys = json!({ "type": "group", "clip": true, "background": media.is_clear.then(|| self.scheme.shapes[0].0.paint()) });
         holding(with(keys, self.design.place(rect)), [self.picture(media, rect.size())])
     }

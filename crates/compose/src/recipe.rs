@@ -55,9 +55,23 @@ impl Design<'_> {
             (Auto, Auto) if scene.photo.is_some() => {
                 *self.turn("layout", &[LowerThird, Split, LowerThird, if photos > 2 { Collage } else { Split }], index)
             }
-            (Auto, Auto) if !scene.button.is_empty() && index > 0 && scene.figure.is_empty() => Centered,
-            // The first thing seen has a picture.
+            (Auto, Auto) if !scene.button.is_empty() && index > 0 && scene.figure.is_empty() => {
+                if self.style.bleeds {
+                    Centered
+                } else {
+                    *self.turn("close", &[FullType, FullType, Split, Centered], 0)
+                }
+            }
             (Auto, Auto) if !scene.figure.is_empty() && (index > 0 || !self.is_wide()) => FullType,
+            (Auto, Auto)
+                if index == 0
+                    && !self.is_wide()
+                    && !self.is_tall()
+                    && (scene.is_quote || self.request.recipe == Recipe::Countdown) =>
+            {
+                FullType
+            }
+            // The first thing seen has a picture.
             (Auto, Auto) if index == 0 => Split,
             (Auto, Auto) => match *self.turn("layout", &self.style.layouts, index) {
                 Centered
@@ -100,9 +114,8 @@ impl Design<'_> {
                 let scene = &brief.scenes[0];
                 let marks = if words::is_right_to_left(&scene.headline) { ['«', '»'] } else { ['“', '”'] };
                 let quote = scene.headline.trim_matches(['"', '“', '”', '„', '«', '»']);
-                let (headline, icon) =
-                    (format!("{}{quote}{}", marks[0], marks[1]), scene.icon.clone().or(Some("quote".into())));
-                self.scene(&Scene { headline, icon, ..scene.clone() }, 0).map(|scene| vec![scene])
+                let headline = format!("{}{quote}{}", marks[0], marks[1]);
+                self.scene(&Scene { headline, is_quote: true, ..scene.clone() }, 0).map(|scene| vec![scene])
             }
         };
         let scenes = scenes?;

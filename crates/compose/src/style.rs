@@ -50,6 +50,9 @@ pub struct Style {
     /// Whether a line runs under the masthead.
     #[serde(default)]
     pub(crate) rule: bool,
+    /// Whether each line of a headline may be as wide as its box, as on a poster.
+    #[serde(default)]
+    pub(crate) stacks: bool,
     pub(crate) body: Json,
     pub(crate) label: Json,
     pub(crate) kicker: Json,
@@ -60,12 +63,14 @@ pub struct Style {
     pub(crate) transitions: Vec<Json>,
     /// Elements behind every scene that has no photo there.
     pub(crate) backdrop: Json,
-    /// Lists of elements that stand in for a photo. In these and the next three, `1em` is the shorter side of their box.
+    /// Lists of elements that stand in for a photo. In these and those below, `1em` is the shorter side of their box.
     pub(crate) art: Vec<Json>,
     /// Those that go around words in the middle.
     pub(crate) halo: Vec<Json>,
     /// Those that stand alone, as a seal does.
     pub(crate) crest: Vec<Json>,
+    /// Those that show one number of a countdown. The last is its text.
+    pub(crate) dial: Vec<Json>,
     /// Those that run along an edge.
     pub(crate) strip: Vec<Json>,
 }

@@ -28,18 +28,32 @@ pub(crate) fn plain(text: &str) -> String {
     parts(text).concat()
 }
 
-/// A text, or its runs with some keys on the stressed ones.
-pub(crate) fn runs(text: &str, stress: &Json) -> Json {
-    match &parts(text)[..] {
-        [whole] => literal(whole).into(),
-        parts => {
-            let run = |(index, part): (usize, &&str)| match index % 2 {
-                0 => literal(part).into(),
-                _ => with(json!({ "text": literal(part) }), stress.clone()),
-            };
-            parts.iter().enumerate().filter(|(_, part)| !part.is_empty()).map(run).collect::<Json>()
+/// Each character, and whether it is stressed.
+pub(crate) fn marked(text: &str) -> Vec<(char, bool)> {
+    parts(text).iter().enumerate().flat_map(|(index, part)| part.chars().map(move |c| (c, index % 2 == 1))).collect()
+}
+
+/// A text or its runs, from characters that may be stressed and have a percentage of the size.
+pub(crate) fn runs(letters: &[(char, bool, u32)], stress: &Json) -> Json {
+    let run = |letters: &[(char, bool, u32)]| {
+        let (text, (_, is_stressed, size)) =
+            (literal(&letters.iter().map(|letter| letter.0).collect::<String>()), letters[0]);
+        let run = with(json!({ "text": text }), json!({ "font_size": (size > 101).then(|| format!("{size}%")) }));
+        if is_stressed {
+            with(run, stress.clone())
+        } else if size > 101 {
+            run
+        } else {
+            text.into()
         }
-    }
+    };
+    let mut runs: Vec<Json> = letters.chunk_by(|a, b| (a.1, a.2) == (b.1, b.2)).map(run).collect();
+    if let [Json::String(_)] = runs[..] { runs.swap_remove(0) } else { runs.into() }
+}
+
+/// Whether its script puts spaces between words.
+pub(crate) fn has_spaces(text: &str) -> bool {
+    !text.chars().any(|c| c.is_alphabetic() && (is_wide(c) || ('\u{e00}'..='\u{eff}').contains(&c)))
 }
 
 pub(crate) fn is_right_to_left(text: &str) -> bool {

@@ -72,7 +72,10 @@ pub(super) fn group_at(speech: &Speech, now: Time) -> Option<Range<usize>> {
             chars += 1 + words[*next].text.trim().chars().count();
             next - start < max_words && chars <= max_chars && !is_break(*next)
         };
-        let end = start + 1 + (start + 1..words.len()).take_while(fits).count();
+        let mut end = start + 1 + (start + 1..words.len()).take_while(fits).count();
+        // Unless the groups' size is given, a sentence's last word is not left alone.
+        let leaves_one = end < words.len() && !is_break(end) && (end + 1 == words.len() || is_break(end + 1));
+        end -= usize::from(leaves_one && speech.max_words.or(speech.max_chars).is_none());
         if end > spoken {
             return (!pauses || now < words[end - 1].end + speech.pause).then_some(start..end);
         }

@@ -85,6 +85,11 @@ impl Call for Compose {
             platform: self.platform.as_deref().map(str::parse).transpose().map_err(Error::arguments)?,
             brand: &brand,
             media: &media,
+            measure: &|source| {
+                let compiled = studio.draft(source, &base).map(|draft| studio.compile(&draft, &Default::default()));
+                let placed = compiled.map(|compiled| compiled.scene().boxes(Default::default())).unwrap_or_default();
+                placed.iter().filter(|placed| placed.text.is_some()).map(|placed| placed.layout.width()).collect()
+            },
             for_lottie: self.target.is_some(),
         };
         let (source, style) = compose::compose(&request).map_err(Error::arguments)?;

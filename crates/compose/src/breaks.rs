@@ -1,0 +1,112 @@
+//! Where a headline's lines break, and how large each is.
+
+use kurbo::Size;
+
+/// The most words for which every way to break them is tried.
+pub(crate) const MOST_WORDS: usize = 12;
+/// Words that belong with the one after them.
+const LEADING: [&str; 24] = [
+    "a", "an", "the", "of", "to", "in", "on", "for", "at", "by", "with", "and", "or", "your", "our", "my", "&", "der",
+    "die", "das", "und", "für", "de", "la",
+];
+
+pub(crate) struct Word {
+    pub(crate) text: String,
+    pub(crate) is_stressed: bool,
+    /// In font sizes.
+    pub(crate) width: f64,
+}
+
+/// One line: where it ends among the words, its width in font sizes, and its size.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Line {
+    pub(crate) end: usize,
+    pub(crate) width: f64,
+    pub(crate) size: f64,
+}
+
+/// How well lines keep phrases together, as a factor on the size that they are worth.
+fn phrasing(words: &[Word], lines: &[Line]) -> f64 {
+    let grade = |line: &Line| {
+        let (before, after) = (&words[line.end - 1], &words[line.end]);
+        match before.text.to_lowercase() {
+            text if text.ends_with(['.', ',', ':', '?', '!', '،']) => 1.1,
+            text if LEADING.contains(&text.as_str()) => 0.88,
+            _ if before.is_stressed && after.is_stressed => 0.95,
+            _ if before.is_stressed != after.is_stressed => 1.02,
+            _ => 0.98,
+        }
+    };
+    lines[..lines.len() - 1].iter().map(grade).product()
+}
+
+/// The best lines for a box. With `may_stack`, each may have a size of its own, so that all are as wide as the box.
+pub(crate) fn lines(words: &[Word], space: f64, room: Size, leading: f64, most: f64, may_stack: bool) -> Vec<Line> {
+    let (mut best, mut lines) = ((f64::MIN, Vec::new()), Vec::new());
+    for breaks in 0..1u32 << (words.len() - 1) {
+        lines.clear();
+        let mut width = -space;
+        for (index, word) in words.iter().enumerate() {
+            width += space + word.width;
+            if breaks >> index & 1 == 1 || index + 1 == words.len() {
+                lines.push(Line { end: index + 1, width: std::mem::replace(&mut width, -space), size: 0.0 });
+            }
+        }
+        let widths = || lines.iter().map(|line| line.width);
+        let (shortest, longest) = (widths().fold(f64::MAX, f64::min), widths().fold(0.0, f64::max));
+        let stacked = widths().map(|width| room.width / width * leading).sum::<f64>();
+        let is_stacked = may_stack
+            && lines.len() > 1
+            && longest < shortest * 2.3
+            && room.width / shortest < most * 1.4
+            && stacked < room.height * 1.15;
+        let even = (room.width / longest).min(room.height / leading / lines.len() as f64).min(most);
+        for line in &mut lines {
+            line.size = if is_stacked { room.width / line.width * (room.height / stacked).min(1.0) } else { even };
+        }
+        let area = lines.iter().map(|line| line.width * line.size * line.size).sum::<f64>();
+        let size = (area / lines.iter().map(|line| line.width).sum::<f64>()).sqrt();
+        // What is stressed should not be the small print of a stack.
+        let is_slighted = lines.iter().any(|line| words[line.end - 1].is_stressed && line.size < size * 0.85);
+        let shape = if is_slighted {
+            0.85
+        } else if is_stacked {
+            1.08
+        } else {
+            (shortest / longest).powf(0.2)
+        };
+        let worth = size * shape * phrasing(words, &lines);
+        if worth > best.0 {
+            best = (worth, lines.clone());
+        }
+    }
+    best.1
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn set(text: &str, may_stack: bool) -> Vec<(usize, f64)> {
+        let word = |text: &str| Word { text: text.into(), is_stressed: false, width: text.len() as f64 };
+        let lines = lines(
+            &text.split(' ').map(word).collect::<Vec<_>>(),
+            1.0,
+            Size::new(120.0, if may_stack { 40.0 } else { 24.0 }),
+            1.0,
+            30.0,
+            may_stack,
+        );
+        lines.iter().map(|line| (line.end, line.size)).collect()
+    }
+
+    #[test]
+    fn an_article_stays_with_its_noun() {
+        assert_eq!(set("Crossing the wetlands", false), [(1, 10.0), (3, 10.0)]);
+    }
+
+    #[test]
+    fn stacked_lines_are_as_wide_as_the_box() {
+        assert_eq!(set("Remarkable offer", true), [(1, 12.0), (2, 24.0)]);
+    }
+}

@@ -1,0 +1,102 @@
+//! Words over a picture that fills the frame.
+
+use document::Json;
+use kurbo::Rect;
+use serde_json::json;
+
+use crate::{
+    Design, Layout,
+    copy::{MASTHEAD, Seat},
+    layout::{Draft, Stage},
+    picture::{Fade, SHADED},
+    vmin, with,
+};
+
+impl Stage<'_> {
+    /// The foot of the safe area, or its head if the photo's subject is low. Also says which.
+    fn third(&self, height: f64, share: f64) -> (Rect, bool) {
+        let (safe, is_tall) = (self.design.safe, self.design.is_tall());
+        // At 9:16 the foot of the safe area is near the middle, where subjects are.
+        let is_above = self.photo.as_ref().is_some_and(|photo| photo.focus[1] > if is_tall { 0.3 } else { 0.64 });
+        let rect = if is_above { Rect { y1: safe.y0 + height, ..safe } } else { Rect { y0: safe.y1 - height, ..safe } };
+        (if self.design.is_wide() { self.columns(rect, share)[0] } else { rect }, is_above)
+    }
+
+    /// Words over a picture that fills the frame, away from its subject.
+    pub(crate) fn over_picture(&self, layout: Layout) -> Draft {
+        let Design { canvas, safe, .. } = *self.design;
+        let stage = Self { scheme: self.design.palette.over_photo(SHADED), ..self.clone() };
+        let picture = self.panel(canvas);
+        if self.scene.texts().next().is_none() {
+            return stage.written(vec![picture], safe, Seat::Bottom, false);
+        }
+        if layout != Layout::LowerThird {
+            let (rect, seat) =
+                if layout == Layout::Centered { (self.middle(), Seat::Center) } else { (safe, Seat::Bottom) };
+            return stage.written(vec![picture, stage.scrim(Fade::Not, 0..3)], rect, seat, true);
+        }
+        if self.photo.is_none() && self.design.is_wide() {
+            let scrim = stage.scrim(Fade::Towards(if self.is_right_to_left { 270 } else { 90 }, 0.42), 0..3);
+            return stage.written(vec![picture, scrim], self.third(safe.height(), 0.62).0, Seat::Bottom, true);
+        }
+        let lines = self.scene.texts().count() as f64;
+        let (rect, is_above) =
+            self.third((26.0 + lines * 10.0).min(60.0) + if self.design.is_tall() { MASTHEAD } else { 0.0 }, 0.8);
+        let mut draft = stage.written(vec![picture], rect, if is_above { Seat::Top } else { Seat::Bottom }, is_above);
+        let reach =
+            (draft.block.height - 3.0 + if is_above { rect.y0 + MASTHEAD } else { canvas.y1 - rect.y1 }) / canvas.y1;
+        let thirds = ((reach * 3.0).ceil() as usize).clamp(1, 3);
+        let (angle, thirds) = if is_above { (180, 0..thirds) } else { (0, 3 - thirds..3) };
+        draft.elements.insert(1, stage.scrim(Fade::Towards(angle, reach), thirds));
+        // A piece says whose it is as it opens and as it closes.
+        let name = &self.design.request.brief.name;
+        if !is_above && !name.is_empty() && self.signs() && rect.y0 > safe.y0 + MASTHEAD {
+            let keys = json!({
+                "anchor": if self.is_right_to_left { "top-right" } else { "top-left" }, "font_size": "3.2vmin", "max_lines": 1, "max_width": vmin(safe.width()),
+                "background": "{{ink}}", "padding": "0.5em 0.8em", "allow": ["too-fast"],
+            });
+            draft.elements.push(with(with(stage.label(name), keys), self.design.place(safe)));
+        }
+        draft
+    }
+
+    fn signs(&self) -> bool {
+        self.index == 0 || self.index + 1 == self.design.request.brief.scenes.len()
+    }
+
+    /// Words on a card of their own size, at the head or the foot of some room. Also gives the share of the canvas that it covers.
+    pub(crate) fn carded(&self, room: Rect, is_above: bool) -> (Draft, f64) {
+        const PADDING: f64 = 4.5;
+        let seat = if is_above { Seat::Top } else { Seat::Bottom };
+        let has_masthead = self.signs() && !self.masthead(room, seat).is_null();
+        let head = if has_masthead { MASTHEAD - 2.0 } else { 0.0 };
+        let block = self.block(Rect { y0: room.y0 + head, ..room }.inset(-PADDING), seat);
+        let name = if has_masthead { self.design.request.brief.name.chars().count() as f64 * 3.0 + 16.0 } else { 0.0 };
+        let (width, height) =
+            ((block.width.max(name) + PADDING * 2.0 + 1.0).min(room.width()), block.height + head + PADDING * 2.0);
+        let origin = (
+            if self.is_right_to_left { room.x1 - width } else { room.x0 },
+            if is_above { room.y0 } else { room.y1 - height },
+        );
+        let rect = Rect::from_origin_size(origin, (width, height));
+        let enter = (self.index > 0)
+            .then(|| json!({ "preset": "wipe", "direction": if is_above { "down" } else { "up" }, "duration": 0.35 }));
+        let card = json!({ "type": "rect", "name": "Card", "fill": self.scheme.ground.paint(), "enter": enter });
+        let frame = with(
+            self.styled(&self.design.style.frame),
+            if self.design.style.rule { json!({ "stroke": null, "stroke_width": null }) } else { json!({}) },
+        );
+        let masthead = if has_masthead { self.masthead(rect.inset(-PADDING), seat) } else { Json::Null };
+        let elements = vec![with(with(card, self.design.place(rect)), frame), masthead];
+        (Draft { scheme: self.scheme, elements, block }, rect.area() / self.design.canvas.area())
+    }
+
+    /// A card leaves the photo as bright as it is, unless it would hide much of it.
+    pub(crate) fn on_card(&self) -> Option<Draft> {
+        let lines = self.scene.texts().count() as f64;
+        let (room, is_above) = self.third(26.0 + lines * 9.0 + if self.signs() { MASTHEAD - 2.0 } else { 0.0 }, 0.5);
+        let (mut draft, share) = self.carded(room, is_above);
+        draft.elements.insert(0, self.panel(self.design.canvas));
+        (share < 0.27 && self.scene.figure.is_empty()).then_some(draft)
+    }
+}
