@@ -18,6 +18,10 @@ fn percent(share: f64) -> String {
 }
 
 impl Stage<'_> {
+    fn color(&self) -> String {
+        if self.scheme.stress == self.scheme.text { self.scheme.shapes[0].0 } else { self.scheme.stress }.paint()
+    }
+
     fn most(&self) -> f64 {
         self.scene.data.iter().map(|datum| datum.value).fold(f64::MIN_POSITIVE, f64::max)
     }
@@ -69,7 +73,7 @@ impl Stage<'_> {
     fn bar(&self, datum: &Datum, index: usize, direction: &str) -> Json {
         let is_most = datum.value >= self.most();
         let keys = json!({
-            "fill": self.scheme.shapes[0].0.paint(), "opacity": (!is_most).then_some(0.42),
+            "fill": self.color(), "opacity": (!is_most).then_some(0.42),
             "border_radius": vmin(self.design.style.radius * 2.4),
             "enter": { "preset": "wipe", "direction": direction, "delay": self.delay(index), "duration": 0.9 },
             "allow": (datum.value < self.most() * 0.02).then_some(["never-seen"]),
@@ -128,7 +132,7 @@ impl Stage<'_> {
     }
 
     fn line(&self, size: Size) -> Json {
-        let (data, color) = (&self.scene.data, self.scheme.shapes[0].0.paint());
+        let (data, color) = (&self.scene.data, self.color());
         let (least, last) = (data.iter().map(|datum| datum.value).fold(0.0, f64::min), data.len() - 1);
         let at = |index: usize| [index as f64 / last as f64, (self.most() - data[index].value) / (self.most() - least)];
         let points = (0..=last).map(|index| at(index).map(|share| rounded(share * 100.0).to_string()).join(" "));
@@ -199,7 +203,7 @@ impl Stage<'_> {
         // The largest part has the accent. Neighbours among the rest differ in colour as well as in strength.
         let paint = |index: usize| {
             let place = if index == lead { 0 } else { index + usize::from(index < lead) };
-            let (accent, text) = (scheme.shapes[0].0.paint(), scheme.text.paint());
+            let (accent, text) = (self.color(), scheme.text.paint());
             (if place % 2 == 0 { accent } else { text }, [1.0, 1.0, 0.5, 0.45, 0.25, 0.18, 0.72][place])
         };
         let arc = |paint: (String, f64), keys| {

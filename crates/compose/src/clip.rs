@@ -78,7 +78,7 @@ impl Stage<'_> {
         let safe = self.design.safe;
         let room = if self.design.is_wide() { self.columns(safe, 0.56)[0] } else { safe };
         let mut drafts =
-            [42.0, 52.0].into_iter().map(|height| self.carded(Rect { y1: room.y0 + height, ..room }, true).0);
+            [48.0, 54.0].into_iter().map(|height| self.carded(Rect { y1: room.y0 + height, ..room }, true).0);
         let draft = drafts
             .find(|draft| draft.block.is_roomy)
             .unwrap_or_else(|| self.carded(Rect { y1: room.y0 + 58.0, ..room }, true).0);

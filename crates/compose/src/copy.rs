@@ -265,7 +265,17 @@ impl Stage<'_> {
             let (at, most, delay) = if has_figure {
                 (last, beside.min(if is_paired { 13.0 } else { 11.0 }), 0.35)
             } else {
-                (0, 34.0, 0.05)
+                (
+                    0,
+                    if scene.data.is_empty() {
+                        34.0
+                    } else if self.design.is_wide() {
+                        15.0
+                    } else {
+                        11.0
+                    },
+                    0.05,
+                )
             };
             let (headline, own) = self.headline(&scene.headline, room(&columns, at), most, delay);
             (size, weight) = (size.min(own), weight + headline.1.area());
