@@ -149,7 +149,7 @@ impl Stage<'_> {
             let keys = json!({
                 "background": self.scheme.ground.paint(),
                 "rotation": (style.tilt > 0.0).then(|| [-0.6, 1.0, -0.9][turn] * style.tilt),
-                "enter": { "preset": if style.tilt > 0.0 { "pop" } else { "wipe" }, "delay": rounded(turn as f64 * 0.14) },
+                "enter": { "preset": if style.tilt > 0.0 { "pop" } else { "wipe" }, "delay": rounded(self.start + turn as f64 * 0.14) },
             });
             with(with(tile, keys), self.styled(&style.frame))
         };

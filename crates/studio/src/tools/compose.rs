@@ -94,7 +94,7 @@ impl Call for Compose {
         };
         let (source, style) = compose::compose(&request).map_err(Error::arguments)?;
         // The shapes of its art would crowd out what an agent edits.
-        let is_wanted = |line: &String| line.contains('"') || line.contains("scene-");
+        let is_wanted = |line: &String| line.contains('"') && !line.contains('•') || line.contains("scene-");
         let mut reply = self.naming.store(studio, studio.draft(source, &base)?, is_wanted)?;
         reply.json.extend([("style".into(), style.into()), ("variation".into(), json!(variation))]);
         Ok(reply)
