@@ -18,7 +18,7 @@ CLIPS = [("30", 48_000), ("24", 44_100), ("30000/1001", 48_000), ("25", 44_100)]
 
 
 def memory(pid: int) -> int:
-    """The resident bytes of a process and all that it has started. Shared pages are split among those that have them."""
+    """The resident bytes of a process and all that it has started. Shared pages count once."""
     try:
         own = next(line for line in Path(f"/proc/{pid}/smaps_rollup").read_text().splitlines() if "Pss:" in line)
         children = " ".join(path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/children"))

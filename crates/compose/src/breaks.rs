@@ -32,7 +32,8 @@ fn phrasing(words: &[Word], lines: &[Line]) -> f64 {
         match before.text.to_lowercase() {
             text if text.ends_with(['.', ',', ':', '?', '!', '،']) => 1.1,
             text if LEADING.contains(&text.as_str()) => 0.88,
-            _ if before.is_stressed && after.is_stressed => 0.95,
+            _ if before.is_stressed && after.is_stressed => 0.89,
+            _ if after.text.starts_with(|c: char| c.is_ascii_digit()) && !after.is_stressed => 0.85,
             _ if before.is_stressed != after.is_stressed => 1.02,
             _ => 0.98,
         }

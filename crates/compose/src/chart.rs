@@ -146,12 +146,18 @@ impl Stage<'_> {
             json!({ "type": "path", "stretch": true, "d": format!("{d}V{zero}H0Z"), "fill": color, "opacity": 0.24, "enter": enter("wipe"), "allow": ["never-seen"] }),
             json!({ "type": "path", "stretch": true, "d": d, "stroke": color, "stroke_width": "1.2vmin", "stroke_linejoin": "round", "stroke_linecap": "round", "enter": enter("draw") }),
         ];
-        // As many labels as there is room for, counted from the peak.
-        let peak = data.iter().position(|datum| datum.value >= self.most()).unwrap_or(last);
+        // The end is the point of a line that rises or falls all the way, and otherwise its peak is.
+        let is_lowest = data.iter().all(|datum| datum.value >= data[last].value);
+        let peak = data.iter().rposition(|datum| is_lowest || datum.value >= self.most()).unwrap_or(last);
         let longest = data.iter().map(|datum| datum.label.chars().count()).max().unwrap_or(0) as f64;
         let widest = (longest * 2.2).max(self.value_width() * 4.6) + 2.0;
         let step = (widest * 1.55 * last as f64 / size.width).ceil().max(1.0) as usize;
-        for index in (peak % step..=last).step_by(step) {
+        // Labels go, while there is room, to the peak, to the ends, and to what lies between.
+        let mut labelled = Vec::new();
+        for index in [peak, last, 0].into_iter().chain((0..last).rev()) {
+            labelled.extend(labelled.iter().all(|other: &usize| other.abs_diff(index) >= step).then_some(index));
+        }
+        for index in labelled {
             let ([x, y], delay) = (at(index), rounded(self.delay(0) + at(index)[0]));
             let side = if x * size.width < widest / 2.0 {
                 0.0
@@ -187,15 +193,17 @@ impl Stage<'_> {
     fn ring(&self, size: Size) -> Json {
         let (data, scheme) = (&self.scene.data, self.scheme);
         // A lone value is a percentage.
-        let total = data.iter().map(|datum| datum.value).sum::<f64>().max(if data.len() == 1 {
-            100.0
-        } else {
-            f64::MIN_POSITIVE
-        });
+        let is_lone = data.len() == 1;
+        let total =
+            data.iter().map(|datum| datum.value).sum::<f64>().max(if is_lone { 100.0 } else { f64::MIN_POSITIVE });
         let longest =
             data.iter().flat_map(|datum| datum.label.split(' ')).map(|word| word.chars().count()).max().unwrap_or(0);
         let legend = longest as f64 * SMALLEST * 0.62 + self.value_width() * 3.0 + 11.0;
-        let side = size.height.min(size.width * 0.55).min(size.width - legend);
+        let side = if is_lone {
+            (size.height - 9.0).min(size.width)
+        } else {
+            size.height.min(size.width * 0.55).min(size.width - legend)
+        };
         if side < 18.0 {
             return self.rows(size, false);
         }
@@ -213,7 +221,7 @@ impl Stage<'_> {
             )
         };
         let mut start = 0.0;
-        let mut arcs = vec![if data.len() == 1 { arc((scheme.text.paint(), 0.15), json!({})) } else { Json::Null }];
+        let mut arcs = vec![if is_lone { arc((scheme.text.paint(), 0.15), json!({})) } else { Json::Null }];
         for (index, datum) in data.iter().enumerate().filter(|(_, datum)| datum.value > 0.0) {
             let (share, time) = (datum.value / total, |share: f64| rounded(self.delay(0) + share));
             let [from, to] = [start, start + share - if data.len() > 1 { (share / 2.0).min(0.005) } else { 0.0 }]
@@ -228,12 +236,12 @@ impl Stage<'_> {
             json!({ "anchor": "center" }),
         ));
         let ring = holding(json!({ "type": "group", "width": vmin(side), "height": vmin(side) }), arcs);
-        if let [datum] = &data[..] {
-            let setting = Setting::new(&datum.label, Size::new(size.width - side - 5.0, side), 0.56, 1.1, 6.0);
-            let keys = json!({ "width": vmin(size.width - side - 5.0), "max_lines": setting.lines, "enter": { "preset": "rise", "delay": self.delay(4) } });
+        if is_lone {
+            let label = self.caption(&data[0], self.label_size(size.width, 5.5));
+            let keys = json!({ "type": "stack", "align": "center", "justify": "center", "gap": "3vmin" });
             return holding(
-                with(self.row(), json!({ "gap": "5vmin" })),
-                [ring, with(self.caption(datum, setting.size), keys)],
+                keys,
+                [ring, with(label, json!({ "enter": { "preset": "rise", "delay": self.delay(4) } }))],
             );
         }
         let (room, pitch) = (size.width - side - 5.0, (size.height / data.len() as f64).min(10.0));

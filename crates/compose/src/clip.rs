@@ -18,14 +18,16 @@ use crate::{
 const TOO_MUCH: &str = "`brief.scenes[0]` says too much for the title of a clip";
 
 impl Stage<'_> {
-    /// Captions in the headline's type, at the foot of what is safe in a part of the canvas.
-    fn captions(&self, area: Rect) -> Json {
+    /// Captions in the headline's type, at the foot of the safe area.
+    fn captions(&self, width: f64) -> Json {
         let (design, brief) = (self.design, self.design.request.brief);
         let word = |word: &document::Object| {
             with(word.clone().into(), json!({ "text": word.get("text").and_then(Json::as_str).map(literal) }))
         };
         let words = (!brief.words.is_empty()).then(|| brief.words.iter().map(word).collect::<Json>());
-        let (dark, room) = (design.palette.scheme(Role::Ink), area.inset(-5.0).intersect(design.safe));
+        let Design { canvas, safe, .. } = *design;
+        let (dark, width) =
+            (design.palette.scheme(Role::Ink), (width - 12.0).min(self.middle().width() + 6.0).min(safe.width() - 4.0));
         let (style, highlight) = match (design.style.captions.as_str(), design.palette.behind_paper()) {
             ("highlight", Some(plate)) => ("highlight", plate),
             ("highlight", None) => ("color", dark.mark),
@@ -33,24 +35,21 @@ impl Stage<'_> {
         };
         let keys = json!({
             "type": "captions", "id": "captions", "style": style, "highlight": highlight.paint(), "fill": dark.text.paint(),
-            "font_size": vmin((3.5 / design.face.advance).min(8.0)), "line_height": 1.22, "stroke_width": 0, "shadow": [], "text_wrap": "balance", "letter_spacing": "-0.01em", "max_lines": 2,
-            "anchor": "bottom", "width": vmin(room.width() - 6.0), "text_align": "center",
-            "line_background": { "fill": "{{ink}}", "padding": ["0.1em", "0.36em"], "border_radius": format!("{}em", rounded(design.style.radius * 0.36)) },
+            "font_size": vmin((4.0 / design.face.advance).min(if design.is_wide() { 8.0 } else { 10.0 })), "line_height": 1.22, "stroke_width": 0, "shadow": [], "text_wrap": "balance", "letter_spacing": 0, "max_lines": 2,
+            "anchor": "bottom", "width": vmin(width), "inset": [0, 0, vmin(canvas.y1 - safe.y1 + 1.5), 0], "text_align": "center",
+            "line_background": { "fill": "{{ink}}", "padding": ["0.14em", "0.42em"], "even": 1, "border_radius": format!("{}em", rounded(design.style.radius * 0.36)) },
             "src": brief.subtitles.as_deref().map(literal), "words": words,
         });
         with(
             with(
-                with(
-                    self.plain_display(""),
-                    json!({ "font_weight": design.face.keys["font_weight"].as_u64().unwrap_or(400) }),
-                ),
-                keys,
+                self.plain_display(""),
+                json!({ "font_weight": design.face.keys["font_weight"].as_u64().unwrap_or(400) }),
             ),
-            design.place(room),
+            keys,
         )
     }
 
-    /// The title beside or above the clip, where it stays. Also gives the clip's part of the canvas.
+    /// The title beside or above the clip. Also gives the clip's part of the canvas.
     fn beside_clip(&self) -> Result<(Vec<Json>, Rect), String> {
         let Design { canvas, safe, .. } = *self.design;
         let column = if self.design.is_wide() { Rect { x1: canvas.x1 * 0.38 - 6.0, ..safe } } else { safe };
@@ -77,11 +76,10 @@ impl Stage<'_> {
     fn over_clip(&self, length: f64) -> Result<Json, String> {
         let safe = self.design.safe;
         let room = if self.design.is_wide() { self.columns(safe, 0.56)[0] } else { safe };
-        let mut drafts =
-            [48.0, 54.0].into_iter().map(|height| self.carded(Rect { y1: room.y0 + height, ..room }, true).0);
+        let mut drafts = [48.0, 54.0].into_iter().map(|height| self.carded(Rect { y1: room.y0 + height, ..room }));
         let draft = drafts
             .find(|draft| draft.block.is_roomy)
-            .unwrap_or_else(|| self.carded(Rect { y1: room.y0 + 58.0, ..room }, true).0);
+            .unwrap_or_else(|| self.carded(Rect { y1: room.y0 + 58.0, ..room }));
         let (block, card) = (draft.block, draft.elements);
         let duration = self
             .design
@@ -113,9 +111,21 @@ impl Design<'_> {
             json!({ "id": "clip", "loop": null, "volume": null, "loudness": -16 }),
         );
         let width = json!([{ "time": 0, "value": "0%" }, { "time": "end", "value": "100%" }]);
-        let progress = json!({ "type": "rect", "anchor": "top-left", "height": "1.4vmin", "fill": stage.scheme.shapes[0].0.paint(), "width": width });
+        let progress = json!({ "type": "rect", "anchor": "bottom-left", "height": "1.4vmin", "fill": self.palette.scheme(Role::Ink).stress.paint(), "width": width });
+        // Once the title has been read, the clip takes the whole frame.
+        let (read, start) = (self.duration(stage.scene).as_f64().unwrap_or_default(), self.place(area)["inset"].take());
+        let opens = !start.is_null() && read + 2.0 < length;
+        let inset = if opens {
+            json!([{ "time": read, "value": start, "easing": "ease-in-out-quart" }, { "time": rounded(read + 0.7), "value": [0, 0, 0, 0] }])
+        } else {
+            start
+        };
+        let title = (!beneath.is_empty()).then(|| holding(json!({ "type": "group", "id": "title", "duration": opens.then(|| rounded(read + 0.7)), "allow": opens.then_some(["covered"]) }), beneath));
+        let picture = holding(
+            json!({ "type": "group", "id": "picture", "inset": inset }),
+            [video, above, stage.captions(area.width()), progress],
+        );
         let keys = json!({ "type": "group", "id": "talk", "background": stage.scheme.ground.paint(), "fill": stage.scheme.text.paint() });
-        let own = [with(video, self.place(area)), above, stage.captions(area), with(progress, self.place(area))];
-        Ok(holding(keys, beneath.into_iter().chain(own)))
+        Ok(holding(keys, [title.into(), picture]))
     }
 }

@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// The sizes of text that supports a headline, and of labels, where there is room.
-const BODY: f64 = 4.6;
+const BODY: f64 = 5.0;
 const LABEL: f64 = 3.6;
 /// The smallest that either becomes.
 pub(crate) const SMALLEST: f64 = 2.6;
@@ -106,15 +106,7 @@ impl Stage<'_> {
         let name = (!name.is_empty()).then(|| {
             let size = (rect.width() - if logo.is_some() { 30.0 } else { 14.0 })
                 / (name.chars().count() as f64 * advance(&design.face.label, &design.style.label) * 1.1);
-            let name = match self.scene.button.is_empty() || self.index == 0 {
-                true => with(self.label(name), json!({ "font_size": vmin(size.clamp(2.3, 3.6)) })),
-                // Where it signs off, the name is a wordmark.
-                false => with(
-                    self.plain_display(name),
-                    json!({ "text": literal(name), "font_size": vmin((size * 0.85).clamp(2.6, 6.0)) }),
-                ),
-            };
-            with(name, json!({ "allow": ["too-fast"] }))
+            with(self.label(name), json!({ "font_size": vmin(size.clamp(2.3, 3.8)), "allow": ["too-fast"] }))
         });
         if logo.is_none() && name.is_none() {
             return Json::Null;
@@ -169,7 +161,7 @@ impl Stage<'_> {
             let row = holding(with(self.row(), json!({ "gap": "0.5em" })), [tick, text]);
             (
                 holding(
-                    json!({ "type": "stack", "gap": "0.4em" }),
+                    json!({ "type": "stack", "gap": "0.45em" }),
                     [json!({ "type": "rect", "height": 2, "opacity": 0.35 }), row],
                 ),
                 height.height + size * 0.9,
@@ -236,7 +228,7 @@ impl Stage<'_> {
     }
 
     fn scaled(&self, rect: Rect, seat: Seat, scale: f64) -> Block {
-        let (scene, gap) = (self.scene, 4.0 * scale * scale);
+        let (scene, gap) = (self.scene, if self.scene.is_quote { 5.5 } else { 4.0 } * scale * scale);
         let (has_figure, has_headline) = (!scene.figure.is_empty(), !scene.headline.is_empty());
         // Across a wide space, what leads has a column to itself.
         let is_paired =
@@ -287,7 +279,7 @@ impl Stage<'_> {
         let seat = if is_paired && rect.height() > 50.0 { Seat::Middle } else { seat };
         let columns = columns.into_iter().zip(rects).filter(|(pieces, _)| !pieces.is_empty());
         let elements = columns.map(|(pieces, rect)| self.column(rect, seat, gap, pieces)).collect();
-        let lead = if has_figure { 1.35 } else { 1.8 };
+        let lead = if has_figure { 1.35 } else { 2.0 };
         Block {
             elements,
             height,

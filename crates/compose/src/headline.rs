@@ -18,7 +18,7 @@ const SHAPING: [&str; 5] = ["font_weight", "font_style", "letter_spacing", "text
 
 impl Design<'_> {
     /// The widths of some texts in the heading font with some keys, in font sizes.
-    fn widths(&self, texts: &[&str], keys: &Json) -> Vec<f64> {
+    pub(crate) fn widths(&self, texts: &[&str], keys: &Json) -> Vec<f64> {
         let keys =
             Json::Object(SHAPING.iter().filter_map(|key| Some(((*key).into(), keys.get(key)?.clone()))).collect());
         let text = |text: &&str| {
@@ -120,11 +120,17 @@ impl Stage<'_> {
     pub(crate) fn figure(&self, room: Size, seat: Seat) -> Piece {
         let (scene, face) = (self.scene, &self.design.face);
         let leading = if words::is_foreign(&scene.figure) { 1.3 } else { rounded(face.leading * 0.96) };
-        let keys = with(self.display(&scene.figure), json!({ "text_transform": null }));
+        // Capitals would change the meaning of a unit such as `km`.
+        let has_word = scene
+            .figure
+            .split(|c: char| !c.is_alphabetic())
+            .any(|word| word.chars().count() > 2 && word.chars().all(char::is_lowercase));
+        let keys =
+            with(self.display(&scene.figure), if has_word { json!({}) } else { json!({ "text_transform": null }) });
         let widths = self.design.widths(&[&scene.figure, &format!("{} ", scene.was)], &keys);
         let set = |text: &str, width: f64, room: Size, most: f64| {
             let size = (room.width / width.max(0.1)).min(room.height / leading).clamp(1.0, most);
-            let keys = json!({ "text": literal(text), "font_size": vmin(size), "text_wrap": "nowrap", "line_height": leading, "text_transform": null });
+            let keys = json!({ "text": literal(text), "font_size": vmin(size), "text_wrap": "nowrap", "line_height": leading });
             (keys, Size::new(width, leading) * size)
         };
         let (was, small) = set(&scene.was, widths[1], Size::new(room.width * 0.6, room.height * 0.26), 10.0);

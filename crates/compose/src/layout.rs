@@ -5,16 +5,16 @@ use kurbo::{Insets, Rect};
 use serde_json::json;
 
 use crate::{
-    Design, Layout, Media,
+    Design, Layout, Media, Recipe,
     brief::Scene,
     copy::{Block, MASTHEAD, Seat},
     holding,
     palette::{Role, Scheme},
-    vmin, with, words,
+    with, words,
 };
 
 /// The space between words and a picture.
-const GUTTER: f64 = 6.0;
+pub(crate) const GUTTER: f64 = 6.0;
 /// The height of a strip of ornament.
 const STRIP: f64 = 14.0;
 
@@ -82,6 +82,9 @@ impl<'d> Stage<'d> {
     }
 
     fn seat(&self) -> Seat {
+        if self.design.request.brief.scenes.len() == 1 {
+            return Seat::Middle;
+        }
         *self.design.turn("seat", &[Seat::Bottom, Seat::Middle], self.index / 2)
     }
 
@@ -103,9 +106,10 @@ impl<'d> Stage<'d> {
     /// The same, with as much for the picture as the words can spare.
     fn shared(&self) -> (Rect, Rect) {
         let (shares, worth) = match self.photo {
+            _ if self.design.request.recipe == Recipe::Thumbnail => ([0.44, 0.4, 0.36], 0.9),
             Some(_) if !self.scene.figure.is_empty() => ([0.48, 0.4, 0.33], 0.7),
             Some(_) if self.design.is_wide() => ([0.56, 0.5, 0.44], 0.7),
-            Some(_) => ([0.56, 0.5, 0.43], 0.55),
+            Some(_) => ([0.54, 0.48, 0.41], 0.72),
             None if self.design.is_wide() => ([0.44, 0.39, 0.34], 0.75),
             None => ([0.42, 0.36, if self.design.is_tall() { 0.32 } else { 0.27 }], 0.85),
         };
@@ -114,45 +118,12 @@ impl<'d> Stage<'d> {
         self.halves(shares[first.unwrap_or(2)])
     }
 
-    /// The last scene, with its call to action as a band across the frame.
-    fn banded(&self) -> Draft {
-        let (design, Design { canvas, safe, .. }) = (self.design, self.design);
-        let (color, text) = self.scheme.shapes[0];
-        let top = if design.is_tall() { safe.y1 - 15.0 } else { canvas.y1 - 24.0 };
-        let band = Rect { y0: top, y1: if design.is_tall() { safe.y1 + 2.0 } else { canvas.y1 }, ..*canvas };
-        let line = Rect { y0: top, y1: band.y1, ..*safe };
-        let size = ((line.width() - 12.0) / (self.scene.button.chars().count() as f64 * 0.58)).min(7.0);
-        let words = json!({ "type": "text", "text": words::literal(&self.scene.button), "font_size": vmin(size), "font_weight": 700, "letter_spacing": "-0.02em", "max_lines": 1, "max_width": vmin(line.width() - 10.0) });
-        let arrow = json!({ "type": "image", "src": if self.is_right_to_left { "icon:arrow-left" } else { "icon:arrow-right" }, "height": "8vmin", "translate": { "expr": "[sin(t * 4) * vmin * 0.7, 0]" } });
-        let keys = json!({ "justify": "space-between", "fill": text.paint(), "enter": { "preset": "rise", "by": "child", "delay": self.start + 0.6 } });
-        let call = holding(with(with(self.row(), keys), design.place(line)), [words, arrow]);
-        let plate = with(
-            json!({ "type": "rect", "fill": color.paint(), "enter": { "preset": "wipe", "delay": self.start + 0.2 } }),
-            design.place(band),
-        );
-        let (mut rect, mut art) = (Rect { y1: top - GUTTER, ..*safe }, Json::Null);
-        if design.is_tall() {
-            art = self.art(
-                &design.style.crest,
-                Rect::from_center_size((canvas.x1 / 2.0, (band.y1 + canvas.y1) / 2.0), (46.0, 46.0)),
-                0,
-            );
-        } else if design.is_wide() {
-            let [words, beside] = self.columns(rect, 0.68);
-            let side = beside.size().min_side();
-            (rect, art) =
-                (words, self.art(&design.style.crest, Rect::from_center_size(beside.center(), (side, side)), 0));
-        }
-        let scene = Scene { button: String::new(), ..self.scene.clone() };
-        let rest = Stage { scene: &scene, ..self.clone() };
-        let mut draft = rest.written(
-            vec![self.backdrop(), with(art, json!({ "clip": null })), plate, call],
-            rect,
-            Seat::Bottom,
-            true,
-        );
-        draft.block.is_roomy &= size > 3.4;
-        draft
+    pub(crate) fn wash(&self) -> Json {
+        Self { is_flipped: self.is_right_to_left, ..self.clone() }.art(
+            &self.design.style.wash,
+            self.design.canvas,
+            self.index,
+        )
     }
 
     /// Ornament along the foot, and what it leaves for words. A tall canvas has room for a picture under the app's captions.
@@ -163,7 +134,7 @@ impl<'d> Stage<'d> {
             return (self.panel(Rect { y0: top, ..canvas }), Rect { y1: top - GUTTER, ..safe });
         }
         let top = canvas.y1 - if self.design.is_tall() { 50.0 } else { STRIP };
-        (self.art(&style.strip, Rect { y0: top, ..canvas }, self.index), Rect { y1: safe.y1.min(top - 4.0), ..safe })
+        (self.art(&style.strip, Rect { y0: top, ..canvas }, self.index), Rect { y1: safe.y1.min(top - 6.0), ..safe })
     }
 
     /// The widest part of the safe area that is in the middle of the canvas.
@@ -177,17 +148,12 @@ impl<'d> Stage<'d> {
         let (design, Design { canvas, safe, style, .. }) = (self.design, self.design);
         let (canvas, safe, backdrop) = (*canvas, *safe, self.backdrop());
         let is_scenery = self.photo.as_ref().map_or(style.bleeds && !design.is_tall(), |photo| !photo.is_clear);
-        let (has_photo, has_words) = (self.photo.is_some(), self.scene.texts().next().is_some());
+        let has_photo = self.photo.is_some();
         match layout {
             Layout::Collage => {
                 let (area, rect) = self.shared();
                 let tiles = self.collage(area.inset(-3.0).intersect(canvas.inset(-5.0)));
                 self.written([backdrop].into_iter().chain(tiles).collect(), rect, self.seat(), true)
-            }
-            Layout::LowerThird
-                if is_scenery && !style.bleeds && has_words && *design.turn("card", &[true, false], self.index / 2) =>
-            {
-                self.on_card().unwrap_or_else(|| self.over_picture(layout))
             }
             Layout::LowerThird if is_scenery => self.over_picture(layout),
             Layout::Centered | Layout::FullType if is_scenery && has_photo => self.over_picture(layout),
@@ -203,15 +169,11 @@ impl<'d> Stage<'d> {
                 let seat = if layout == Layout::FullType { Seat::Middle } else { Seat::Center };
                 self.written(vec![art, backdrop], Rect { y1: canvas.y1 * 0.51, ..self.middle() }, seat, true)
             }
-            Layout::FullType if !has_photo && !style.bleeds && !self.scene.button.is_empty() => self.banded(),
-            Layout::FullType if !has_photo || design.is_tall() => {
-                let (foot, rect) = self.foot();
-                self.written(
-                    vec![backdrop, foot],
-                    rect,
-                    if self.scene.figure.is_empty() { self.seat() } else { Seat::Middle },
-                    true,
-                )
+            Layout::FullType if !has_photo && !style.bleeds && !self.scene.button.is_empty() => self.closing(),
+            Layout::FullType if !has_photo => {
+                let (foot, rect) = if design.is_tall() { (Json::Null, safe) } else { self.foot() };
+                let seat = if self.scene.figure.is_empty() { self.seat() } else { Seat::Middle };
+                self.written(vec![backdrop, self.wash(), foot], rect, seat, true)
             }
             Layout::LowerThird if !design.is_tall() => {
                 let edge = (canvas.y1 * 0.48).round();
@@ -249,7 +211,7 @@ impl<'d> Stage<'d> {
         let strip = Rect { y0: design.canvas.y1 - 48.0, ..design.canvas };
         let (foot, rect) =
             (if design.is_tall() { self.art(&design.style.strip, strip, self.index) } else { Json::Null }, safe);
-        let masthead = self.masthead(rect, Seat::Top);
+        let masthead = if design.is_wide() || self.index == 0 { self.masthead(rect, Seat::Top) } else { Json::Null };
         let rect = if masthead.is_null() { rect } else { Rect { y0: rect.y0 + MASTHEAD + 1.0, ..rect } };
         let (block, plot) = if design.is_wide() {
             let parts = self.columns(rect, 0.38);

@@ -6,6 +6,7 @@ mod breaks;
 mod brief;
 mod chart;
 mod clip;
+mod closing;
 mod copy;
 mod countdown;
 mod headline;

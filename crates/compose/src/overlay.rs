@@ -1,6 +1,5 @@
 //! Words over a picture that fills the frame.
 
-use document::Json;
 use kurbo::Rect;
 use serde_json::json;
 
@@ -43,20 +42,17 @@ impl Stage<'_> {
         let (rect, is_above) =
             self.third((26.0 + lines * 10.0).min(60.0) + if self.design.is_tall() { MASTHEAD } else { 0.0 }, 0.8);
         let mut draft = stage.written(vec![picture], rect, if is_above { Seat::Top } else { Seat::Bottom }, is_above);
-        let reach =
-            (draft.block.height - 3.0 + if is_above { rect.y0 + MASTHEAD } else { canvas.y1 - rect.y1 }) / canvas.y1;
+        let mut edge = if is_above { rect.y0 + MASTHEAD + draft.block.height } else { rect.y1 - draft.block.height };
+        // A piece says whose it is as it opens and as it closes.
+        let masthead = stage.masthead(Rect { y0: edge - MASTHEAD + 1.5, ..rect }, Seat::Bottom);
+        if !is_above && !masthead.is_null() && self.signs() && edge - MASTHEAD > safe.y0 {
+            edge -= MASTHEAD - 1.5;
+            draft.elements.push(masthead);
+        }
+        let reach = (if is_above { edge } else { canvas.y1 - edge } - 4.0) / canvas.y1;
         let thirds = ((reach * 3.0).ceil() as usize).clamp(1, 3);
         let (angle, thirds) = if is_above { (180, 0..thirds) } else { (0, 3 - thirds..3) };
         draft.elements.insert(1, stage.scrim(Fade::Towards(angle, reach), thirds));
-        // A piece says whose it is as it opens and as it closes.
-        let name = &self.design.request.brief.name;
-        if !is_above && !name.is_empty() && self.signs() && rect.y0 > safe.y0 + MASTHEAD {
-            let keys = json!({
-                "anchor": if self.is_right_to_left { "top-right" } else { "top-left" }, "font_size": "3.2vmin", "max_lines": 1, "max_width": vmin(safe.width()),
-                "background": "{{ink}}", "padding": "0.5em 0.8em", "allow": ["too-fast"],
-            });
-            draft.elements.push(with(with(stage.label(name), keys), self.design.place(safe)));
-        }
         draft
     }
 
@@ -64,39 +60,19 @@ impl Stage<'_> {
         self.index == 0 || self.index + 1 == self.design.request.brief.scenes.len()
     }
 
-    /// Words on a card of their own size, at the head or the foot of some room. Also gives the share of the canvas that it covers.
-    pub(crate) fn carded(&self, room: Rect, is_above: bool) -> (Draft, f64) {
+    /// Words on a card of their own size, at the head of some room.
+    pub(crate) fn carded(&self, room: Rect) -> Draft {
         const PADDING: f64 = 4.5;
-        let seat = if is_above { Seat::Top } else { Seat::Bottom };
-        let has_masthead = self.signs() && !self.masthead(room, seat).is_null();
+        let has_masthead = !self.masthead(room, Seat::Top).is_null();
         let head = if has_masthead { MASTHEAD - 2.0 } else { 0.0 };
-        let block = self.block(Rect { y0: room.y0 + head, ..room }.inset(-PADDING), seat);
+        let block = self.block(Rect { y0: room.y0 + head, ..room }.inset(-PADDING), Seat::Top);
         let name = if has_masthead { self.design.request.brief.name.chars().count() as f64 * 3.0 + 16.0 } else { 0.0 };
-        let (width, height) =
+        let size =
             ((block.width.max(name) + PADDING * 2.0 + 1.0).min(room.width()), block.height + head + PADDING * 2.0);
-        let origin = (
-            if self.is_right_to_left { room.x1 - width } else { room.x0 },
-            if is_above { room.y0 } else { room.y1 - height },
-        );
-        let rect = Rect::from_origin_size(origin, (width, height));
-        let enter = (self.index > 0)
-            .then(|| json!({ "preset": "wipe", "direction": if is_above { "down" } else { "up" }, "duration": 0.35 }));
-        let card = json!({ "type": "rect", "name": "Card", "fill": self.scheme.ground.paint(), "enter": enter });
-        let frame = with(
-            self.styled(&self.design.style.frame),
-            if self.design.style.rule { json!({ "stroke": null, "stroke_width": null }) } else { json!({}) },
-        );
-        let masthead = if has_masthead { self.masthead(rect.inset(-PADDING), seat) } else { Json::Null };
-        let elements = vec![with(with(card, self.design.place(rect)), frame), masthead];
-        (Draft { scheme: self.scheme, elements, block }, rect.area() / self.design.canvas.area())
-    }
-
-    /// A card leaves the photo as bright as it is, unless it would hide much of it.
-    pub(crate) fn on_card(&self) -> Option<Draft> {
-        let lines = self.scene.texts().count() as f64;
-        let (room, is_above) = self.third(26.0 + lines * 9.0 + if self.signs() { MASTHEAD - 2.0 } else { 0.0 }, 0.5);
-        let (mut draft, share) = self.carded(room, is_above);
-        draft.elements.insert(0, self.panel(self.design.canvas));
-        (share < 0.27 && self.scene.figure.is_empty()).then_some(draft)
+        let rect =
+            Rect::from_origin_size((if self.is_right_to_left { room.x1 - size.0 } else { room.x0 }, room.y0), size);
+        let card = json!({ "type": "rect", "name": "Card", "fill": self.scheme.ground.paint(), "border_radius": vmin(self.design.style.radius * 5.0) });
+        let elements = vec![with(card, self.design.place(rect)), self.masthead(rect.inset(-PADDING), Seat::Top)];
+        Draft { scheme: self.scheme, elements, block }
     }
 }

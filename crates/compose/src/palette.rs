@@ -136,11 +136,15 @@ impl Palette {
         let text = self.text(behind);
         let apart = |role: Role, other: Color| self.0[role as usize].difference(other);
         // A colour that is nearly the text's looks like a mistake.
-        let bright: Vec<_> = [Accent, Second, Glow]
+        let bright: Vec<_> = [Accent, Second, Glow, Paper]
             .into_iter()
             .filter(|role| apart(*role, self.0[text as usize]) > 0.27 && (*role != Glow || ground == Ink))
             .collect();
-        let [stress, mark] = CONTRAST.map(|least| self.first(&bright, behind, least).unwrap_or(text));
+        let [stress, mark] = CONTRAST.map(|least| {
+            // A colour that only just passes looks dim on the dark.
+            let strong = self.first(&bright, behind, 4.2f32.max(least)).filter(|_| behind.relative_luminance() < 0.05);
+            strong.or(self.first(&bright, behind, least)).unwrap_or(text)
+        });
         let mut shapes = [Accent, Second, Ink, Paper].map(|role| (role, self.text(self.0[role as usize])));
         shapes.sort_by_key(|(role, _)| (apart(*role, behind) < 0.27, *role == text));
         Scheme { ground, text, stress, mark, shapes: [shapes[0], shapes[1]] }

@@ -94,8 +94,32 @@ impl Stage<'_> {
             let art = with(self.art(&style.art, whole, self.index), json!({ "inset": inset, "clip": null }));
             return holding(with(json!({ "type": "group", "clip": true }), self.design.place(rect)), [art]);
         };
-        let keys = json!({ "type": "group", "clip": true, "background": media.is_clear.then(|| self.scheme.shapes[0].0.paint()) });
-        holding(with(keys, self.design.place(rect)), [self.picture(media, rect.size())])
+        let (canvas, picture) = (self.design.canvas, self.picture(media, rect.size()));
+        if rect == canvas && !media.is_clear {
+            return picture;
+        }
+        // The angle from the words to the photo.
+        let away = match rect.center() - canvas.center() {
+            way if way.x.abs() > way.y.abs() => {
+                if way.x > 0.0 {
+                    90
+                } else {
+                    270
+                }
+            }
+            way => {
+                if way.y > 0.0 {
+                    180
+                } else {
+                    0
+                }
+            }
+        };
+        let mut mount = self.art_with(&self.design.style.mount, rect, self.index / 2, vec![("away", away.to_string())]);
+        let keys =
+            json!({ "background": media.is_clear.then(|| self.scheme.shapes[0].0.paint()), "elements": [picture] });
+        mount["elements"][0] = with(mount["elements"][0].take(), keys);
+        mount
     }
 
     /// No darker than words need, on this photo and in these thirds of the canvas.

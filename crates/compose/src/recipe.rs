@@ -50,16 +50,30 @@ impl Design<'_> {
         use Layout::{Auto, Centered, Collage, FullType, LowerThird, Split};
         let photos = self.request.brief.scenes.iter().filter(|scene| scene.photo.is_some()).count();
         match (scene.layout, self.request.layout) {
-            (Auto, Auto) if scene.photo.is_some() && self.style.bleeds => LowerThird,
             (Auto, Auto) if scene.photo.is_some() && scene.texts().next().is_none() => LowerThird,
+            // Words would have nowhere to go but over the subject.
+            (Auto, Auto)
+                if self
+                    .photo(scene)
+                    .is_some_and(|photo| photo.size.aspect_ratio_width() < self.canvas.aspect_ratio_width() * 0.7) =>
+            {
+                Split
+            }
+            (Auto, Auto)
+                if scene.photo.is_some()
+                    && (scene.is_quote || self.request.recipe == Recipe::Thumbnail || scene.texts().count() > 2) =>
+            {
+                Split
+            }
             (Auto, Auto) if scene.photo.is_some() => {
-                *self.turn("layout", &[LowerThird, Split, LowerThird, if photos > 2 { Collage } else { Split }], index)
+                let has_many = photos > 2 && !self.style.bleeds;
+                *self.turn("layout", &[LowerThird, Split, if has_many { Collage } else { LowerThird }, Split], index)
             }
             (Auto, Auto) if !scene.button.is_empty() && index > 0 && scene.figure.is_empty() => {
                 if self.style.bleeds {
                     Centered
                 } else {
-                    *self.turn("close", &[FullType, FullType, Split, Centered], 0)
+                    *self.turn("close", &[FullType, FullType, FullType, Split], 0)
                 }
             }
             (Auto, Auto) if !scene.figure.is_empty() && (index > 0 || !self.is_wide()) => FullType,

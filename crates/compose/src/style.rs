@@ -71,6 +71,10 @@ pub struct Style {
     pub(crate) crest: Vec<Json>,
     /// Those that show one number of a countdown. The last is its text.
     pub(crate) dial: Vec<Json>,
+    /// Those that lie behind words that fill the frame.
+    pub(crate) wash: Vec<Json>,
+    /// Those that frame a photo, which goes in the first.
+    pub(crate) mount: Vec<Json>,
     /// Those that run along an edge.
     pub(crate) strip: Vec<Json>,
 }

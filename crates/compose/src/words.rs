@@ -28,9 +28,19 @@ pub(crate) fn plain(text: &str) -> String {
     parts(text).concat()
 }
 
-/// Each character, and whether it is stressed.
+/// Each character, and whether it is stressed. An apostrophe in a word is curled.
 pub(crate) fn marked(text: &str) -> Vec<(char, bool)> {
-    parts(text).iter().enumerate().flat_map(|(index, part)| part.chars().map(move |c| (c, index % 2 == 1))).collect()
+    let mut marked: Vec<_> = parts(text)
+        .iter()
+        .enumerate()
+        .flat_map(|(index, part)| part.chars().map(move |c| (c, index % 2 == 1)))
+        .collect();
+    for at in 1..marked.len().saturating_sub(1) {
+        if marked[at].0 == '\'' && marked[at - 1].0.is_alphabetic() && marked[at + 1].0.is_alphabetic() {
+            marked[at].0 = '’';
+        }
+    }
+    marked
 }
 
 /// A text or its runs, from characters that may be stressed and have a percentage of the size.
