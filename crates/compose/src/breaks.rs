@@ -2,8 +2,9 @@
 
 use kurbo::Size;
 
-/// The most words for which every way to break them is tried.
-pub(crate) const MOST_WORDS: usize = 12;
+/// The most words that are broken here, and the most for which every way is tried.
+pub(crate) const MOST_WORDS: usize = 48;
+const FEW_WORDS: usize = 10;
 /// Words that belong with the one after them.
 const LEADING: [&str; 24] = [
     "a", "an", "the", "of", "to", "in", "on", "for", "at", "by", "with", "and", "or", "your", "our", "my", "&", "der",
@@ -31,7 +32,7 @@ fn phrasing(words: &[Word], lines: &[Line]) -> f64 {
         let (before, after) = (&words[line.end - 1], &words[line.end]);
         match before.text.to_lowercase() {
             text if text.ends_with(['.', ',', ':', '?', '!', '،']) => 1.1,
-            text if LEADING.contains(&text.as_str()) => 0.88,
+            text if LEADING.contains(&text.as_str()) => 0.84,
             _ if before.is_stressed && after.is_stressed => 0.89,
             _ if after.text.starts_with(|c: char| c.is_ascii_digit()) && !after.is_stressed => 0.85,
             _ if before.is_stressed != after.is_stressed => 1.02,
@@ -41,10 +42,33 @@ fn phrasing(words: &[Word], lines: &[Line]) -> f64 {
     lines[..lines.len() - 1].iter().map(grade).product()
 }
 
+/// Ways to break some words, each with a bit set for the last word of a line.
+fn ways(words: &[Word], space: f64) -> Vec<u64> {
+    if words.len() <= FEW_WORDS {
+        return (0..1 << (words.len() - 1)).collect();
+    }
+    let filled = |measure: f64| {
+        let mut used = 0.0;
+        let is_new = |(_, word): &(usize, &Word)| {
+            let is_new = used > 0.0 && used + word.width > measure;
+            used = if is_new { 0.0 } else { used } + word.width + space;
+            is_new
+        };
+        words.iter().enumerate().filter(is_new).map(|(index, _)| 1u64 << (index - 1)).sum::<u64>()
+    };
+    let mut ways: Vec<_> = (12..90).map(|step| filled(f64::from(step) / 3.0)).collect();
+    ways.dedup();
+    // Any one break may also come a word sooner.
+    let sooner = |way: u64| {
+        (1..words.len()).filter(move |at| way >> at & 1 == 1).map(move |at| way & !(1 << at) | 1 << (at - 1))
+    };
+    ways.iter().flat_map(|way| sooner(*way).chain([*way])).collect()
+}
+
 /// The best lines for a box. With `may_stack`, each may have a size of its own, so that all are as wide as the box.
 pub(crate) fn lines(words: &[Word], space: f64, room: Size, leading: f64, most: f64, may_stack: bool) -> Vec<Line> {
     let (mut best, mut lines) = ((f64::MIN, Vec::new()), Vec::new());
-    for breaks in 0..1u32 << (words.len() - 1) {
+    for breaks in ways(words, space) {
         lines.clear();
         let mut width = -space;
         for (index, word) in words.iter().enumerate() {
@@ -68,15 +92,17 @@ pub(crate) fn lines(words: &[Word], space: f64, room: Size, leading: f64, most: 
         let area = lines.iter().map(|line| line.width * line.size * line.size).sum::<f64>();
         let size = (area / lines.iter().map(|line| line.width).sum::<f64>()).sqrt();
         // What is stressed should not be the small print of a stack.
-        let is_slighted = lines.iter().any(|line| words[line.end - 1].is_stressed && line.size < size * 0.85);
+        let is_slighted = lines.iter().any(|line| words[line.end - 1].is_stressed && line.size < size * 0.97);
         let shape = if is_slighted {
-            0.85
+            0.75
         } else if is_stacked {
             1.08
         } else {
-            (shortest / longest).powf(0.2)
+            // A short line between long ones leaves a hole.
+            let has_hole = lines.windows(3).any(|three| three[1].width < three[0].width.min(three[2].width) * 0.55);
+            (shortest / longest).powf(0.17) * if has_hole { 0.8 } else { 1.0 }
         };
-        let worth = size * shape * phrasing(words, &lines);
+        let worth = size * shape * phrasing(words, &lines).max(0.72);
         if worth > best.0 {
             best = (worth, lines.clone());
         }

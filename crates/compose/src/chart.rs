@@ -73,7 +73,7 @@ impl Stage<'_> {
     fn bar(&self, datum: &Datum, index: usize, direction: &str) -> Json {
         let is_most = datum.value >= self.most();
         let keys = json!({
-            "fill": self.color(), "opacity": (!is_most).then_some(0.42),
+            "fill": is_most.then(|| self.color()), "opacity": (!is_most).then_some(0.2),
             "border_radius": vmin(self.design.style.radius * 2.4),
             "enter": { "preset": "wipe", "direction": direction, "delay": self.delay(index), "duration": 0.9 },
             "allow": (datum.value < self.most() * 0.02).then_some(["never-seen"]),
@@ -84,7 +84,7 @@ impl Stage<'_> {
     fn upright(&self, size: Size) -> Option<Json> {
         let data = &self.scene.data;
         let width = (size.width + 2.0) / data.len() as f64 - 2.0;
-        let (label, value) = (self.label_size(width, 4.2), (width / self.value_width()).min(8.5));
+        let (label, value) = (self.label_size(width, 4.8), (width / self.value_width()).min(8.5));
         let tallest = size.height - label * 1.2 - value * 1.15 - 3.0;
         let column = |(index, datum): (usize, &Datum)| {
             let bar = with(
@@ -106,7 +106,7 @@ impl Stage<'_> {
         }
         let pitch = (size.height / data.len() as f64).min(17.0);
         let value = (pitch * 0.42).min(size.width * 0.3 / self.value_width());
-        let label = self.label_size(size.width - value * self.value_width() - 8.0, (pitch * 0.36).min(4.6));
+        let label = self.label_size(size.width - value * self.value_width() - 8.0, (pitch * 0.38).min(5.2));
         let row = |(index, datum): (usize, &&Datum)| {
             // Equal values share a rank.
             let rank = data.iter().take_while(|other| other.value > datum.value).count() + 1;
@@ -116,7 +116,7 @@ impl Stage<'_> {
                 with(self.caption(datum, label), json!({ "grow": 1 })),
                 self.value(datum, value, self.delay(index)),
             ];
-            let keys = json!({ "width": percent(datum.value / self.most()), "height": vmin(pitch * 0.24), "align_self": self.is_right_to_left.then_some("end") });
+            let keys = json!({ "width": percent(datum.value / self.most()), "height": vmin(pitch * 0.32), "align_self": self.is_right_to_left.then_some("end") });
             let bar = with(self.bar(datum, index, if self.is_right_to_left { "left" } else { "right" }), keys);
             let line = with(
                 self.row(),
@@ -144,7 +144,7 @@ impl Stage<'_> {
         let mut elements = vec![
             json!({ "type": "path", "stretch": true, "d": format!("M0 {zero}H100"), "stroke": self.scheme.text.paint(), "stroke_width": 2 }),
             json!({ "type": "path", "stretch": true, "d": format!("{d}V{zero}H0Z"), "fill": color, "opacity": 0.24, "enter": enter("wipe"), "allow": ["never-seen"] }),
-            json!({ "type": "path", "stretch": true, "d": d, "stroke": color, "stroke_width": "1.2vmin", "stroke_linejoin": "round", "stroke_linecap": "round", "enter": enter("draw") }),
+            json!({ "type": "path", "stretch": true, "d": d, "stroke": color, "stroke_width": "1.6vmin", "stroke_linejoin": "round", "stroke_linecap": "round", "enter": enter("draw") }),
         ];
         // The end is the point of a line that rises or falls all the way, and otherwise its peak is.
         let is_lowest = data.iter().all(|datum| datum.value >= data[last].value);
@@ -200,7 +200,7 @@ impl Stage<'_> {
             data.iter().flat_map(|datum| datum.label.split(' ')).map(|word| word.chars().count()).max().unwrap_or(0);
         let legend = longest as f64 * SMALLEST * 0.62 + self.value_width() * 3.0 + 11.0;
         let side = if is_lone {
-            (size.height - 9.0).min(size.width)
+            size.height.min(size.width * 0.68).min(size.width - longest as f64 * 2.4 - 5.0)
         } else {
             size.height.min(size.width * 0.55).min(size.width - legend)
         };
@@ -237,11 +237,12 @@ impl Stage<'_> {
         ));
         let ring = holding(json!({ "type": "group", "width": vmin(side), "height": vmin(side) }), arcs);
         if is_lone {
-            let label = self.caption(&data[0], self.label_size(size.width, 5.5));
-            let keys = json!({ "type": "stack", "align": "center", "justify": "center", "gap": "3vmin" });
+            let room = Size::new(size.width - side - 5.0, side);
+            let setting = Setting::new(&data[0].label, room, 0.58, 1.1, 7.0);
+            let keys = json!({ "width": vmin(room.width), "max_lines": setting.lines, "enter": { "preset": "rise", "delay": self.delay(4) } });
             return holding(
-                keys,
-                [ring, with(label, json!({ "enter": { "preset": "rise", "delay": self.delay(4) } }))],
+                with(self.row(), json!({ "gap": "5vmin" })),
+                [ring, with(self.caption(&data[0], setting.size), keys)],
             );
         }
         let (room, pitch) = (size.width - side - 5.0, (size.height / data.len() as f64).min(10.0));

@@ -28,18 +28,16 @@ impl Stage<'_> {
         let Design { canvas, safe, .. } = *design;
         let (dark, width) =
             (design.palette.scheme(Role::Ink), (width - 12.0).min(self.middle().width() + 6.0).min(safe.width() - 4.0));
-        let (style, highlight) = match (design.style.captions.as_str(), design.palette.behind_paper()) {
-            ("highlight", Some(plate)) => ("highlight", plate),
-            ("highlight", None) => ("color", dark.mark),
-            (style, _) => (style, dark.mark),
-        };
         let keys = json!({
-            "type": "captions", "id": "captions", "style": style, "highlight": highlight.paint(), "fill": dark.text.paint(),
-            "font_size": vmin((4.0 / design.face.advance).min(if design.is_wide() { 8.0 } else { 10.0 })), "line_height": 1.22, "stroke_width": 0, "shadow": [], "text_wrap": "balance", "letter_spacing": 0, "max_lines": 2,
+            "type": "captions", "id": "captions", "style": design.style.captions, "highlight": dark.mark.paint(), "fill": dark.text.paint(),
+            "font_size": vmin((4.0 / design.face.advance).min(if design.is_wide() { 6.6 } else { 10.0 })), "line_height": 1.22, "stroke_width": 0, "shadow": [], "text_wrap": "balance", "letter_spacing": 0, "max_lines": 2,
             "anchor": "bottom", "width": vmin(width), "inset": [0, 0, vmin(canvas.y1 - safe.y1 + 1.5), 0], "text_align": "center",
             "line_background": { "fill": "{{ink}}", "padding": ["0.14em", "0.42em"], "even": 1, "border_radius": format!("{}em", rounded(design.style.radius * 0.36)) },
             "src": brief.subtitles.as_deref().map(literal), "words": words,
         });
+        // A poster's type is heavy enough to stand on an outline.
+        let outline = json!({ "line_background": null, "stroke": "{{ink}}", "stroke_width": "0.12em", "stroke_linejoin": "round", "line_height": 1.12, "shadow": { "color": "{{ink}}", "y": "0.07em", "blur": 0 } });
+        let keys = if design.style.stacks { with(keys, outline) } else { keys };
         with(
             with(
                 self.plain_display(""),
@@ -52,14 +50,14 @@ impl Stage<'_> {
     /// The title beside or above the clip. Also gives the clip's part of the canvas.
     fn beside_clip(&self) -> Result<(Vec<Json>, Rect), String> {
         let Design { canvas, safe, .. } = *self.design;
-        let column = if self.design.is_wide() { Rect { x1: canvas.x1 * 0.38 - 6.0, ..safe } } else { safe };
+        let column = if self.design.is_wide() { Rect { x1: canvas.x1 * 0.46 - 6.0, ..safe } } else { safe };
         let masthead = self.masthead(column, Seat::Top);
         let top = column.y0 + if masthead.is_null() { 0.0 } else { MASTHEAD };
         let block = match self.design.is_wide() {
             true => self.block(Rect { y0: top, ..column }, Seat::Bottom),
             false => self.shortest(
                 |height| Rect { y0: top, y1: top + height, ..column },
-                if self.design.is_tall() { [36.0, 40.0, 44.0] } else { [22.0, 28.0, 34.0] },
+                if self.design.is_tall() { [42.0, 44.0, 46.0] } else { [22.0, 28.0, 34.0] },
                 Seat::Top,
             ),
         };
@@ -125,7 +123,15 @@ impl Design<'_> {
             json!({ "type": "group", "id": "picture", "inset": inset }),
             [video, above, stage.captions(area.width()), progress],
         );
+        let name = &self.request.brief.name;
+        let tag = (opens && !name.is_empty()).then(|| {
+            let keys = json!({
+                "time": rounded(read + 0.6), "anchor": "top-left", "font_size": "3.4vmin", "max_lines": 1, "max_width": vmin(self.safe.width()),
+                "background": stage.scheme.ground.paint(), "padding": "0.5em 0.8em", "enter": "wipe", "allow": ["too-fast"],
+            });
+            with(with(stage.label(name), keys), self.place(self.safe))
+        });
         let keys = json!({ "type": "group", "id": "talk", "background": stage.scheme.ground.paint(), "fill": stage.scheme.text.paint() });
-        Ok(holding(keys, [title.into(), picture]))
+        Ok(holding(keys, [title.into(), picture, tag.into()]))
     }
 }

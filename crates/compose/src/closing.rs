@@ -35,7 +35,7 @@ impl Stage<'_> {
         let top = if design.is_tall() { safe.y1 - 15.0 } else { canvas.y1 - 24.0 };
         let band = Rect { y0: top, y1: if design.is_tall() { safe.y1 + 2.0 } else { canvas.y1 }, ..*canvas };
         let line = Rect { y0: top, y1: band.y1, ..*safe };
-        let size = ((line.width() - 12.0) / (self.scene.button.chars().count() as f64 * 0.58)).min(7.0);
+        let size = ((line.width() - 12.0) / (self.scene.button.chars().count() as f64 * 0.56)).min(9.0);
         let words = json!({ "type": "text", "text": words::literal(&self.scene.button), "font_size": vmin(size), "font_weight": 700, "letter_spacing": "-0.02em", "max_lines": 1, "max_width": vmin(line.width() - 10.0) });
         let arrow = json!({ "type": "image", "src": if self.is_right_to_left { "icon:arrow-left" } else { "icon:arrow-right" }, "height": "8vmin", "translate": { "expr": "[sin(t * 4) * vmin * 0.7, 0]" } });
         let keys = json!({ "justify": "space-between", "fill": text.paint(), "enter": { "preset": "rise", "by": "child", "delay": self.start + 0.6 } });
@@ -49,26 +49,24 @@ impl Stage<'_> {
         let rest = Stage { scene: &scene, ..self.clone() };
         let mut draft = rest.written(vec![self.backdrop(), art, plate, call], rect, Seat::Bottom, true);
         draft.block.is_roomy &= size > 3.4;
-        draft
+        if has_art { draft } else { rest.sealed(draft, rect, false) }
     }
 
-    /// The name as large as the frame is wide, on a block at its foot.
+    /// The name as a wordmark, on a band across a tall frame.
     fn signed(&self, name: &str) -> Draft {
         let (design, Design { canvas, safe, .. }) = (self.design, self.design);
         let (color, text) = (self.scheme.text, self.scheme.ground);
         let keys = self.plain_display(name);
-        let size =
-            (safe.width() / design.widths(&[name], &keys)[0] * 0.98).min(if design.is_wide() { 19.0 } else { 26.0 });
-        let foot = if design.is_tall() { safe.y1 + 2.0 } else { canvas.y1 - 2.0 };
-        let top = foot - size * 1.15 - 9.0;
+        let size = (safe.width() / design.widths(&[name], &keys)[0] * 0.98).min(11.0);
+        let foot = safe.y1 + 2.0;
+        let top = foot - size * 1.15 - 6.0;
         let own = json!({
             "text": words::literal(name), "font_size": vmin(size), "text_wrap": "nowrap", "fill": text.paint(), "allow": ["too-fast"],
             "anchor": if self.is_right_to_left { "right" } else { "left" }, "enter": { "preset": "reveal", "by": "word", "delay": self.start + 0.4 },
         });
         let name = with(with(keys, own), design.place(Rect { y0: top, y1: foot, ..*safe }));
         let plate = json!({ "type": "rect", "fill": color.paint(), "enter": { "preset": "wipe", "direction": "up", "delay": self.start } });
-        let plate =
-            with(plate, design.place(Rect { y0: top, y1: if design.is_tall() { foot } else { canvas.y1 }, ..*canvas }));
+        let plate = with(plate, design.place(Rect { y0: top, y1: foot, ..*canvas }));
         let (art, rect) = self.reprise(top, foot);
         let mut draft = self.written(vec![self.backdrop(), art, plate, name], rect, Seat::Bottom, false);
         draft.block.is_roomy &= size > 7.0;
@@ -78,8 +76,10 @@ impl Stage<'_> {
     pub(crate) fn closing(&self) -> Draft {
         let request = self.design.request;
         // A logo says it better than type does.
-        let may_sign =
-            !request.brief.name.is_empty() && request.brand["logo"].is_null() && self.design.choose("sign", 2) == 0;
+        let may_sign = !request.brief.name.is_empty()
+            && request.brand["logo"].is_null()
+            && self.design.is_tall()
+            && self.design.choose("sign", 2) == 0;
         may_sign
             .then(|| self.signed(&request.brief.name))
             .filter(|draft| draft.block.is_roomy)

@@ -106,7 +106,7 @@ impl Stage<'_> {
         let name = (!name.is_empty()).then(|| {
             let size = (rect.width() - if logo.is_some() { 30.0 } else { 14.0 })
                 / (name.chars().count() as f64 * advance(&design.face.label, &design.style.label) * 1.1);
-            with(self.label(name), json!({ "font_size": vmin(size.clamp(2.3, 3.8)), "allow": ["too-fast"] }))
+            with(self.label(name), json!({ "font_size": vmin(size.clamp(2.3, if design.is_tall() { 4.3 } else { 3.8 })), "allow": ["too-fast"] }))
         });
         if logo.is_none() && name.is_none() {
             return Json::Null;
@@ -192,14 +192,22 @@ impl Stage<'_> {
             let body = with(with(body, style.body.clone()), enter("rise", 0.6));
             self.small(body, &lines, &face.body, BODY * scale, width.min(BODY * 22.0), Size::ZERO)
         });
-        let list =
-            (!scene.items.is_empty()).then(|| self.list(BODY * scale, width.min(100.0), rounded(self.start + 0.5)));
+        let list = (!scene.items.is_empty())
+            .then(|| self.list(BODY * scale * 1.06, width.min(100.0), rounded(self.start + 0.5)));
         let button = (!scene.button.is_empty()).then(|| {
             let button = json!({ "type": "text", "text": literal(&scene.button), "padding": "0.6em 1.2em", "margin": ["0.3em", 0, 0, 0], "text_align": "center" });
             let button = with(with(button, self.styled(&style.button)), enter("pop", 0.8));
             self.small(button, &scene.button, &face.body, BODY * scale * if scene.figure.is_empty() { 1.0 } else { 0.85 }, width, Size::new(2.6, 1.5))
         });
-        [kicker.into_iter().collect(), [body, list, button].into_iter().flatten().collect()]
+        // A quotation mark is in the top third of its line, so the rest of that line may lie over the words.
+        let mark = (scene.is_quote && !self.is_right_to_left).then(|| {
+            let keys = json!({
+                "text": "“", "font_size": vmin(26.0 * scale), "height": vmin(8.0 * scale), "line_height": 0.8, "vertical_align": "top",
+                "fill": self.scheme.stress.paint(), "allow": ["overflow", "overlap", "low-contrast", "covered"],
+            });
+            (with(self.plain_display(""), keys), Size::new(12.0, 8.0 * scale))
+        });
+        [kicker.into_iter().chain(mark).collect(), [body, list, button].into_iter().flatten().collect()]
     }
 
     fn column(&self, rect: Rect, seat: Seat, gap: f64, pieces: Vec<Piece>) -> Json {
@@ -228,7 +236,7 @@ impl Stage<'_> {
     }
 
     fn scaled(&self, rect: Rect, seat: Seat, scale: f64) -> Block {
-        let (scene, gap) = (self.scene, if self.scene.is_quote { 5.5 } else { 4.0 } * scale * scale);
+        let (scene, gap) = (self.scene, if self.scene.is_quote { 4.8 } else { 4.0 } * scale * scale);
         let (has_figure, has_headline) = (!scene.figure.is_empty(), !scene.headline.is_empty());
         // Across a wide space, what leads has a column to itself.
         let is_paired =

@@ -103,17 +103,23 @@ impl<'d> Stage<'d> {
         }
     }
 
+    /// Between its first scene and its last, a piece gives a photo the masthead's room.
+    fn is_headed(&self) -> bool {
+        self.photo.is_none() || self.design.is_wide() || self.signs()
+    }
+
     /// The same, with as much for the picture as the words can spare.
     fn shared(&self) -> (Rect, Rect) {
         let (shares, worth) = match self.photo {
             _ if self.design.request.recipe == Recipe::Thumbnail => ([0.44, 0.4, 0.36], 0.9),
-            Some(_) if !self.scene.figure.is_empty() => ([0.48, 0.4, 0.33], 0.7),
+            Some(_) if !self.scene.figure.is_empty() => ([0.48, 0.4, 0.3], 0.7),
             Some(_) if self.design.is_wide() => ([0.56, 0.5, 0.44], 0.7),
-            Some(_) => ([0.54, 0.48, 0.41], 0.72),
+            Some(_) => ([0.58, 0.53, 0.47], 0.7),
             None if self.design.is_wide() => ([0.44, 0.39, 0.34], 0.75),
             None => ([0.42, 0.36, if self.design.is_tall() { 0.32 } else { 0.27 }], 0.85),
         };
-        let blocks = shares.map(|share| self.written(Vec::new(), self.halves(share).1, Seat::Middle, true).block);
+        let blocks =
+            shares.map(|share| self.written(Vec::new(), self.halves(share).1, Seat::Middle, self.is_headed()).block);
         let first = blocks.iter().position(|block| block.is_roomy && block.weight >= blocks[2].weight * worth);
         self.halves(shares[first.unwrap_or(2)])
     }
@@ -160,7 +166,11 @@ impl<'d> Stage<'d> {
             Layout::Split if is_scenery && !has_photo => self.over_picture(Layout::LowerThird),
             Layout::Centered if !has_photo => {
                 let halo = self.art(&style.halo, canvas, self.index);
-                let crest = if design.is_tall() && !style.bleeds { self.crest() } else { Json::Null };
+                let crest = if design.is_tall() && !style.bleeds {
+                    self.crest((canvas.x1 / 2.0, (safe.y1 + canvas.y1) / 2.0 - 5.0), 46.0)
+                } else {
+                    Json::Null
+                };
                 self.written(vec![backdrop, halo, crest], self.middle(), Seat::Center, true)
             }
             // A night sky runs into the dark above it.
@@ -170,10 +180,12 @@ impl<'d> Stage<'d> {
                 self.written(vec![art, backdrop], Rect { y1: canvas.y1 * 0.51, ..self.middle() }, seat, true)
             }
             Layout::FullType if !has_photo && !style.bleeds && !self.scene.button.is_empty() => self.closing(),
+            Layout::FullType if !has_photo && design.is_tall() => {
+                self.written(vec![backdrop, self.wash()], safe, Seat::Middle, true)
+            }
             Layout::FullType if !has_photo => {
-                let (foot, rect) = if design.is_tall() { (Json::Null, safe) } else { self.foot() };
-                let seat = if self.scene.figure.is_empty() { self.seat() } else { Seat::Middle };
-                self.written(vec![backdrop, self.wash(), foot], rect, seat, true)
+                let (foot, rect) = self.foot();
+                self.sealed(self.written(vec![backdrop, self.wash(), foot], rect, Seat::Middle, true), rect, true)
             }
             Layout::LowerThird if !design.is_tall() => {
                 let edge = (canvas.y1 * 0.48).round();
@@ -186,16 +198,32 @@ impl<'d> Stage<'d> {
             }
             _ => {
                 let (area, rect) = self.shared();
-                self.written(vec![backdrop, self.panel(area)], rect, self.seat(), true)
+                self.written(vec![backdrop, self.panel(area)], rect, self.seat(), self.is_headed())
             }
         }
     }
 
-    /// A seal under words in the middle of a tall canvas.
-    fn crest(&self) -> Json {
-        let Design { canvas, safe, style, .. } = *self.design;
-        let rect = Rect::from_center_size((canvas.x1 / 2.0, (safe.y1 + canvas.y1) / 2.0 - 5.0), (46.0, 46.0));
-        with(self.art(&style.crest, rect, self.index), json!({ "clip": null }))
+    /// The scene's icon as a seal.
+    pub(crate) fn crest(&self, center: (f64, f64), side: f64) -> Json {
+        with(
+            self.art(&self.design.style.crest, Rect::from_center_size(center, (side, side)), self.index),
+            json!({ "clip": null }),
+        )
+    }
+
+    /// Shows the scene's icon in the room that its words leave, or else on the strip below them.
+    pub(crate) fn sealed(&self, mut draft: Draft, rect: Rect, has_strip: bool) -> Draft {
+        let across = |side: f64| if self.is_right_to_left { rect.x0 + side / 2.0 } else { rect.x1 - side / 2.0 };
+        let side = (rect.height() - MASTHEAD - draft.block.height - 5.0).min(44.0);
+        if self.design.style.bleeds || self.scene.icon.is_none() {
+            return draft;
+        } else if side > 22.0 && !self.design.is_wide() {
+            draft.block = self.block(Rect { y0: rect.y0 + MASTHEAD, ..rect }, Seat::Bottom);
+            draft.elements.push(self.crest((across(side), rect.y0 + MASTHEAD + side / 2.0), side));
+        } else if has_strip {
+            draft.elements.push(self.crest((across(20.0), self.design.canvas.y1 - 12.0), 20.0));
+        }
+        draft
     }
 
     /// With nothing but words, for those that fit nowhere else.
@@ -208,9 +236,16 @@ impl<'d> Stage<'d> {
 
     fn charted(&self) -> Draft {
         let (design, safe) = (self.design, self.design.safe);
-        let strip = Rect { y0: design.canvas.y1 - 48.0, ..design.canvas };
-        let (foot, rect) =
-            (if design.is_tall() { self.art(&design.style.strip, strip, self.index) } else { Json::Null }, safe);
+        let (foot, rect) = (
+            if !design.is_tall() {
+                Json::Null
+            } else if design.style.bleeds {
+                self.foot().0
+            } else {
+                self.wash()
+            },
+            safe,
+        );
         let masthead = if design.is_wide() || self.index == 0 { self.masthead(rect, Seat::Top) } else { Json::Null };
         let rect = if masthead.is_null() { rect } else { Rect { y0: rect.y0 + MASTHEAD + 1.0, ..rect } };
         let (block, plot) = if design.is_wide() {

@@ -182,7 +182,10 @@ pub fn compose(request: &Request<'_>) -> Result<(Json, &'static str), String> {
     let mut grounds = style.grounds.clone();
     let start = ground.and_then(|own| grounds.iter().position(|role| *role == own));
     grounds.rotate_left(start.unwrap_or(choose(seed, "ground", 2) % style.grounds.len()));
-    let mut face = style.faces[choose(seed, "face", style.faces.len())].clone();
+    // Outlines clog in a long text.
+    let is_long = brief.scenes.iter().any(|scene| scene.headline.chars().count() > 44);
+    let faces: Vec<_> = style.faces.iter().filter(|face| !is_long || face.keys["stroke"].is_null()).collect();
+    let mut face = faces[choose(seed, "face", faces.len())].clone();
     if let Some(heading) = kit["heading_font"].as_str().or(kit["body_font"].as_str()) {
         let body = String::from(kit["body_font"].as_str().unwrap_or(heading));
         let keys = with(

@@ -16,7 +16,7 @@ impl Stage<'_> {
     fn third(&self, height: f64, share: f64) -> (Rect, bool) {
         let (safe, is_tall) = (self.design.safe, self.design.is_tall());
         // At 9:16 the foot of the safe area is near the middle, where subjects are.
-        let is_above = self.photo.as_ref().is_some_and(|photo| photo.focus[1] > if is_tall { 0.3 } else { 0.64 });
+        let is_above = self.photo.as_ref().is_some_and(|photo| photo.focus[1] > if is_tall { 0.3 } else { 0.54 });
         let rect = if is_above { Rect { y1: safe.y0 + height, ..safe } } else { Rect { y0: safe.y1 - height, ..safe } };
         (if self.design.is_wide() { self.columns(rect, share)[0] } else { rect }, is_above)
     }
@@ -29,23 +29,23 @@ impl Stage<'_> {
         if self.scene.texts().next().is_none() {
             return stage.written(vec![picture], safe, Seat::Bottom, false);
         }
-        if layout != Layout::LowerThird {
-            let (rect, seat) =
-                if layout == Layout::Centered { (self.middle(), Seat::Center) } else { (safe, Seat::Bottom) };
-            return stage.written(vec![picture, stage.scrim(Fade::Not, 0..3)], rect, seat, true);
+        if layout == Layout::Centered {
+            return stage.written(vec![picture, stage.scrim(Fade::Not, 0..3)], self.middle(), Seat::Center, true);
         }
         if self.photo.is_none() && self.design.is_wide() {
             let scrim = stage.scrim(Fade::Towards(if self.is_right_to_left { 270 } else { 90 }, 0.42), 0..3);
             return stage.written(vec![picture, scrim], self.third(safe.height(), 0.62).0, Seat::Bottom, true);
         }
         let lines = self.scene.texts().count() as f64;
-        let (rect, is_above) =
-            self.third((26.0 + lines * 10.0).min(60.0) + if self.design.is_tall() { MASTHEAD } else { 0.0 }, 0.8);
+        let (rect, is_above) = match layout {
+            Layout::FullType => (Rect { y0: safe.y0 + MASTHEAD, ..safe }, false),
+            _ => self.third((26.0 + lines * 10.0).min(60.0) + if self.design.is_tall() { MASTHEAD } else { 0.0 }, 0.8),
+        };
         let mut draft = stage.written(vec![picture], rect, if is_above { Seat::Top } else { Seat::Bottom }, is_above);
         let mut edge = if is_above { rect.y0 + MASTHEAD + draft.block.height } else { rect.y1 - draft.block.height };
         // A piece says whose it is as it opens and as it closes.
         let masthead = stage.masthead(Rect { y0: edge - MASTHEAD + 1.5, ..rect }, Seat::Bottom);
-        if !is_above && !masthead.is_null() && self.signs() && edge - MASTHEAD > safe.y0 {
+        if !is_above && !masthead.is_null() && self.signs() {
             edge -= MASTHEAD - 1.5;
             draft.elements.push(masthead);
         }
@@ -56,7 +56,7 @@ impl Stage<'_> {
         draft
     }
 
-    fn signs(&self) -> bool {
+    pub(crate) fn signs(&self) -> bool {
         self.index == 0 || self.index + 1 == self.design.request.brief.scenes.len()
     }
 

@@ -1,7 +1,7 @@
 //! Four colours, and which of them can be read on which.
 
 use document::Json;
-use peniko::color::{OpaqueColor, Srgb, parse_color};
+use peniko::color::{Oklch, OpaqueColor, Srgb, parse_color};
 use serde::Deserialize;
 
 use crate::picture::SHADED;
@@ -118,11 +118,6 @@ impl Palette {
         self.first(&[Paper, Ink], behind, CONTRAST[1]).or(self.first(&[White], behind, 4.6)).unwrap_or(Black)
     }
 
-    /// A colour that light text can be read on.
-    pub(crate) fn behind_paper(&self) -> Option<Role> {
-        self.first(&[Accent, Second], self.0[Paper as usize], CONTRAST[0])
-    }
-
     pub(crate) fn scheme(&self, ground: Role) -> Scheme {
         self.against(ground, self.0[ground as usize])
     }
@@ -138,7 +133,10 @@ impl Palette {
         // A colour that is nearly the text's looks like a mistake.
         let bright: Vec<_> = [Accent, Second, Glow, Paper]
             .into_iter()
-            .filter(|role| apart(*role, self.0[text as usize]) > 0.27 && (*role != Glow || ground == Ink))
+            .filter(|role| {
+                apart(*role, self.0[text as usize]) > 0.22
+                    && (*role != Glow || ground == Ink && self.0[Glow as usize].convert::<Oklch>().components[1] > 0.05)
+            })
             .collect();
         let [stress, mark] = CONTRAST.map(|least| {
             // A colour that only just passes looks dim on the dark.

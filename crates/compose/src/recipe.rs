@@ -61,12 +61,16 @@ impl Design<'_> {
             }
             (Auto, Auto)
                 if scene.photo.is_some()
-                    && (scene.is_quote || self.request.recipe == Recipe::Thumbnail || scene.texts().count() > 2) =>
+                    && (scene.is_quote && !self.style.bleeds
+                        || self.request.recipe == Recipe::Thumbnail
+                        || scene.texts().count() > 2
+                        || !scene.body.is_empty() && !scene.is_quote) =>
             {
                 Split
             }
             (Auto, Auto) if scene.photo.is_some() => {
-                let has_many = photos > 2 && !self.style.bleeds;
+                let has_many =
+                    photos > 2 && !self.style.bleeds && (self.is_wide() || self.is_tall()) && scene.button.is_empty();
                 *self.turn("layout", &[LowerThird, Split, if has_many { Collage } else { LowerThird }, Split], index)
             }
             (Auto, Auto) if !scene.button.is_empty() && index > 0 && scene.figure.is_empty() => {
@@ -87,13 +91,17 @@ impl Design<'_> {
             }
             // The first thing seen has a picture.
             (Auto, Auto) if index == 0 => Split,
-            (Auto, Auto) => match *self.turn("layout", &self.style.layouts, index) {
-                Centered
-                    if !scene.items.is_empty()
-                        || self.request.brief.scenes.get(index + 1).is_some_and(|next| !next.button.is_empty()) =>
-                {
-                    FullType
-                }
+            // Figures and closings fill the frame, so what is next to them does not.
+            (Auto, Auto)
+                if [index - 1, index + 1]
+                    .iter()
+                    .filter_map(|at| self.request.brief.scenes.get(*at))
+                    .any(|other| !other.figure.is_empty()) =>
+            {
+                Split
+            }
+            (Auto, Auto) => match self.style.layouts[index % self.style.layouts.len()] {
+                Centered if !scene.items.is_empty() => Split,
                 layout => layout,
             },
             (Auto, layout) | (layout, _) => layout,
@@ -126,7 +134,7 @@ impl Design<'_> {
             }
             Recipe::QuoteCard => {
                 let scene = &brief.scenes[0];
-                let marks = if words::is_right_to_left(&scene.headline) { ['«', '»'] } else { ['“', '”'] };
+                let marks = if words::is_right_to_left(&scene.headline) { ["«", "»"] } else { ["", ""] };
                 let quote = scene.headline.trim_matches(['"', '“', '”', '„', '«', '»']);
                 let headline = format!("{}{quote}{}", marks[0], marks[1]);
                 self.scene(&Scene { headline, is_quote: true, ..scene.clone() }, 0).map(|scene| vec![scene])

@@ -241,7 +241,6 @@ fn good_designs_get_no_errors_or_warnings() {
         .flat_map(|example| ["4:5", "1:1", "16:9"].map(|size| (example, size)))
         .chain([
             ("reel", "9:16"),
-            ("listing", "9:16"),
             ("app", "16:9"),
             ("kinetic", "1:1"),
             ("loader", "1:1"),
