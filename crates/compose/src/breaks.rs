@@ -33,8 +33,10 @@ fn phrasing(words: &[Word], lines: &[Line]) -> f64 {
         match before.text.to_lowercase() {
             text if text.ends_with(['.', ',', ':', '?', '!', '،']) => 1.1,
             text if LEADING.contains(&text.as_str()) => 0.84,
-            _ if before.is_stressed && after.is_stressed => 0.89,
-            _ if after.text.starts_with(|c: char| c.is_ascii_digit()) && !after.is_stressed => 0.85,
+            _ if before.is_stressed && after.is_stressed => 0.86,
+            _ if after.text.starts_with(|c: char| c.is_ascii_digit()) && before.is_stressed == after.is_stressed => {
+                0.75
+            }
             _ if before.is_stressed != after.is_stressed => 1.02,
             _ => 0.98,
         }
@@ -98,8 +100,9 @@ pub(crate) fn lines(words: &[Word], space: f64, room: Size, leading: f64, most: 
         } else if is_stacked {
             1.08
         } else {
-            // A short line between long ones leaves a hole.
-            let has_hole = lines.windows(3).any(|three| three[1].width < three[0].width.min(three[2].width) * 0.55);
+            // A short line before a long one leaves a hole.
+            let has_hole = lines.windows(3).any(|three| three[1].width < three[0].width.min(three[2].width) * 0.55)
+                || lines[0].width < longest * 0.42;
             (shortest / longest).powf(0.17) * if has_hole { 0.8 } else { 1.0 }
         };
         let worth = size * shape * phrasing(words, &lines).max(0.72);

@@ -69,11 +69,16 @@ impl Stage<'_> {
         self.scene.data.iter().map(size).fold(most, f64::min)
     }
 
-    /// A bar, in full colour if it is the longest.
+    /// A bar, in full colour if it is the point.
     fn bar(&self, datum: &Datum, index: usize, direction: &str) -> Json {
-        let is_most = datum.value >= self.most();
+        // Over dates, a fall is told by where it ends.
+        let (data, is_upright) = (&self.scene.data, direction == "up");
+        let falls = is_upright
+            && data.iter().all(|datum| datum.label.contains(char::is_numeric))
+            && data.is_sorted_by(|a, b| a.value > b.value);
+        let is_lead = if falls { index + 1 == data.len() } else { datum.value >= self.most() };
         let keys = json!({
-            "fill": is_most.then(|| self.color()), "opacity": (!is_most).then_some(0.2),
+            "fill": is_lead.then(|| self.color()), "opacity": (!is_lead).then_some(0.2),
             "border_radius": vmin(self.design.style.radius * 2.4),
             "enter": { "preset": "wipe", "direction": direction, "delay": self.delay(index), "duration": 0.9 },
             "allow": (datum.value < self.most() * 0.02).then_some(["never-seen"]),

@@ -30,14 +30,11 @@ impl Stage<'_> {
             (design.palette.scheme(Role::Ink), (width - 12.0).min(self.middle().width() + 6.0).min(safe.width() - 4.0));
         let keys = json!({
             "type": "captions", "id": "captions", "style": design.style.captions, "highlight": dark.mark.paint(), "fill": dark.text.paint(),
-            "font_size": vmin((4.0 / design.face.advance).min(if design.is_wide() { 6.6 } else { 10.0 })), "line_height": 1.22, "stroke_width": 0, "shadow": [], "text_wrap": "balance", "letter_spacing": 0, "max_lines": 2,
+            "font_size": vmin((4.4 / design.face.advance).min(if design.is_wide() { 6.6 } else { 10.0 })), "line_height": 1.22, "stroke_width": 0, "shadow": [], "text_wrap": "balance", "letter_spacing": 0, "max_lines": 2,
             "anchor": "bottom", "width": vmin(width), "inset": [0, 0, vmin(canvas.y1 - safe.y1 + 1.5), 0], "text_align": "center",
             "line_background": { "fill": "{{ink}}", "padding": ["0.14em", "0.42em"], "even": 1, "border_radius": format!("{}em", rounded(design.style.radius * 0.36)) },
             "src": brief.subtitles.as_deref().map(literal), "words": words,
         });
-        // A poster's type is heavy enough to stand on an outline.
-        let outline = json!({ "line_background": null, "stroke": "{{ink}}", "stroke_width": "0.12em", "stroke_linejoin": "round", "line_height": 1.12, "shadow": { "color": "{{ink}}", "y": "0.07em", "blur": 0 } });
-        let keys = if design.style.stacks { with(keys, outline) } else { keys };
         with(
             with(
                 self.plain_display(""),

@@ -14,21 +14,21 @@ use crate::{
 };
 
 impl Stage<'_> {
-    /// The art that the piece opened with, beside or below a band, and what they leave for words.
-    fn reprise(&self, top: f64, bottom: f64) -> (Json, Rect) {
-        let (design, first) = (self.design, Stage { index: 0, is_flipped: self.is_right_to_left, ..self.clone() });
+    /// Art beside or below a band, and what they leave for words.
+    fn around(&self, top: f64, bottom: f64) -> (Json, Rect) {
+        let (design, stage) = (self.design, Stage { is_flipped: self.is_right_to_left, ..self.clone() });
         let (area, rect) =
-            if design.is_wide() { first.halves(0.36) } else { (Rect { y0: bottom, ..design.canvas }, design.safe) };
+            if design.is_wide() { stage.halves(0.36) } else { (Rect { y0: bottom, ..design.canvas }, design.safe) };
         let art = match design.is_wide() {
-            true => first.panel(Rect { y1: top, ..area }),
-            false if design.is_tall() => first.panel(area),
+            true => stage.panel(Rect { y1: top, ..area }),
+            false if design.is_tall() => stage.panel(area),
             false => self.wash(),
         };
         (art, Rect { y1: top - GUTTER - 1.0, ..rect })
     }
 
     /// The call to action as a band across the frame.
-    fn banded(&self) -> Draft {
+    pub(crate) fn banded(&self) -> Draft {
         let (design, Design { canvas, safe, .. }) = (self.design, self.design);
         let has_art = design.is_tall() || design.is_wide();
         let (color, text) = if has_art { (self.scheme.text, self.scheme.ground) } else { self.scheme.shapes[0] };
@@ -44,45 +44,11 @@ impl Stage<'_> {
             json!({ "type": "rect", "fill": color.paint(), "enter": { "preset": "wipe", "delay": self.start + 0.2 } }),
             design.place(band),
         );
-        let (art, rect) = self.reprise(top, band.y1);
+        let (art, rect) = self.around(top, band.y1);
         let scene = Scene { button: String::new(), ..self.scene.clone() };
         let rest = Stage { scene: &scene, ..self.clone() };
         let mut draft = rest.written(vec![self.backdrop(), art, plate, call], rect, Seat::Bottom, true);
         draft.block.is_roomy &= size > 3.4;
         if has_art { draft } else { rest.sealed(draft, rect, false) }
-    }
-
-    /// The name as a wordmark, on a band across a tall frame.
-    fn signed(&self, name: &str) -> Draft {
-        let (design, Design { canvas, safe, .. }) = (self.design, self.design);
-        let (color, text) = (self.scheme.text, self.scheme.ground);
-        let keys = self.plain_display(name);
-        let size = (safe.width() / design.widths(&[name], &keys)[0] * 0.98).min(11.0);
-        let foot = safe.y1 + 2.0;
-        let top = foot - size * 1.15 - 6.0;
-        let own = json!({
-            "text": words::literal(name), "font_size": vmin(size), "text_wrap": "nowrap", "fill": text.paint(), "allow": ["too-fast"],
-            "anchor": if self.is_right_to_left { "right" } else { "left" }, "enter": { "preset": "reveal", "by": "word", "delay": self.start + 0.4 },
-        });
-        let name = with(with(keys, own), design.place(Rect { y0: top, y1: foot, ..*safe }));
-        let plate = json!({ "type": "rect", "fill": color.paint(), "enter": { "preset": "wipe", "direction": "up", "delay": self.start } });
-        let plate = with(plate, design.place(Rect { y0: top, y1: foot, ..*canvas }));
-        let (art, rect) = self.reprise(top, foot);
-        let mut draft = self.written(vec![self.backdrop(), art, plate, name], rect, Seat::Bottom, false);
-        draft.block.is_roomy &= size > 7.0;
-        draft
-    }
-
-    pub(crate) fn closing(&self) -> Draft {
-        let request = self.design.request;
-        // A logo says it better than type does.
-        let may_sign = !request.brief.name.is_empty()
-            && request.brand["logo"].is_null()
-            && self.design.is_tall()
-            && self.design.choose("sign", 2) == 0;
-        may_sign
-            .then(|| self.signed(&request.brief.name))
-            .filter(|draft| draft.block.is_roomy)
-            .unwrap_or_else(|| self.banded())
     }
 }

@@ -193,7 +193,7 @@ impl Stage<'_> {
             self.small(body, &lines, &face.body, BODY * scale, width.min(BODY * 22.0), Size::ZERO)
         });
         let list = (!scene.items.is_empty())
-            .then(|| self.list(BODY * scale * 1.06, width.min(100.0), rounded(self.start + 0.5)));
+            .then(|| self.list(BODY * scale * 1.16, width.min(100.0), rounded(self.start + 0.5)));
         let button = (!scene.button.is_empty()).then(|| {
             let button = json!({ "type": "text", "text": literal(&scene.button), "padding": "0.6em 1.2em", "margin": ["0.3em", 0, 0, 0], "text_align": "center" });
             let button = with(with(button, self.styled(&style.button)), enter("pop", 0.8));

@@ -18,7 +18,7 @@ const SHAPING: [&str; 5] = ["font_weight", "font_style", "letter_spacing", "text
 
 impl Design<'_> {
     /// The widths of some texts in the heading font with some keys, in font sizes.
-    pub(crate) fn widths(&self, texts: &[&str], keys: &Json) -> Vec<f64> {
+    fn widths(&self, texts: &[&str], keys: &Json) -> Vec<f64> {
         let keys =
             Json::Object(SHAPING.iter().filter_map(|key| Some(((*key).into(), keys.get(key)?.clone()))).collect());
         let text = |text: &&str| {
@@ -92,7 +92,20 @@ impl Stage<'_> {
         let (design, face, is_foreign) = (self.design, &self.design.face, words::is_foreign(text));
         // Accents on capitals need air.
         let has_accents = text.chars().any(|c| c.is_alphabetic() && !c.is_ascii());
-        let leading = if is_foreign { 1.38 } else { rounded(face.leading + if has_accents { 0.1 } else { 0.0 }) };
+        let leading = if is_foreign {
+            1.38
+        } else {
+            rounded(
+                face.leading
+                    + if has_accents {
+                        0.1
+                    } else if text.contains(',') {
+                        0.04
+                    } else {
+                        0.0
+                    },
+            )
+        };
         // Letters that lean or are outlined reach past their box.
         let width =
             room.width * if face.keys["font_style"].is_null() && face.keys["stroke"].is_null() { 1.0 } else { 0.97 };
@@ -133,7 +146,7 @@ impl Stage<'_> {
             let keys = json!({ "text": literal(text), "font_size": vmin(size), "text_wrap": "nowrap", "line_height": leading });
             (keys, Size::new(width, leading) * size)
         };
-        let (was, small) = set(&scene.was, widths[1], Size::new(room.width * 0.6, room.height * 0.26), 10.0);
+        let (was, small) = set(&scene.was, widths[1], Size::new(room.width * 0.6, room.height * 0.28), 11.5);
         let spare = if scene.was.is_empty() { Size::ZERO } else { small + Size::new(4.0, 3.0) };
         let [beside, under] = [Size::new(spare.width, 0.0), Size::new(0.0, spare.height)]
             .map(|spare| set(&scene.figure, widths[0], Size::new(room.width * 0.96, room.height) - spare, 70.0));
@@ -151,10 +164,12 @@ impl Stage<'_> {
         if scene.was.is_empty() {
             return (figure, large);
         }
-        let was = with(
-            with(self.plain_display(&scene.was), was),
-            json!({ "text_decoration": "line-through", "enter": { "preset": "fade", "delay": self.start } }),
-        );
+        let strike = json!({
+            "type": "rect", "left": "-5%", "right": "-5%", "top": "46%", "height": vmin((small.height * 0.075).max(0.4)), "rotation": -10,
+            "fill": self.scheme.stress.paint(), "enter": { "preset": "wipe", "delay": self.start + 0.5, "duration": 0.3 },
+        });
+        let keys = json!({ "type": "stack", "allow": ["covered"], "enter": { "preset": "fade", "delay": self.start } });
+        let was = holding(keys, [with(self.plain_display(&scene.was), was), strike]);
         match is_beside {
             true => (
                 holding(with(self.row(), json!({ "align": "baseline", "gap": "4vmin" })), [figure, was]),

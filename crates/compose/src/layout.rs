@@ -54,7 +54,7 @@ impl<'d> Stage<'d> {
             scheme: design.palette.scheme(grounds[index % grounds.len()]),
             photo: design.photo(scene),
             // Scenery keeps its light away from where lines start.
-            is_flipped: if design.style.bleeds && design.is_wide() {
+            is_flipped: if design.style.bleeds && design.is_wide() && scene.photo.is_none() {
                 is_right_to_left
             } else {
                 *design.turn("side", &[false, true], index)
@@ -125,11 +125,7 @@ impl<'d> Stage<'d> {
     }
 
     pub(crate) fn wash(&self) -> Json {
-        Self { is_flipped: self.is_right_to_left, ..self.clone() }.art(
-            &self.design.style.wash,
-            self.design.canvas,
-            self.index,
-        )
+        self.art(&self.design.style.wash, self.design.canvas, self.index)
     }
 
     /// Ornament along the foot, and what it leaves for words. A tall canvas has room for a picture under the app's captions.
@@ -179,7 +175,7 @@ impl<'d> Stage<'d> {
                 let seat = if layout == Layout::FullType { Seat::Middle } else { Seat::Center };
                 self.written(vec![art, backdrop], Rect { y1: canvas.y1 * 0.51, ..self.middle() }, seat, true)
             }
-            Layout::FullType if !has_photo && !style.bleeds && !self.scene.button.is_empty() => self.closing(),
+            Layout::FullType if !has_photo && !style.bleeds && !self.scene.button.is_empty() => self.banded(),
             Layout::FullType if !has_photo && design.is_tall() => {
                 self.written(vec![backdrop, self.wash()], safe, Seat::Middle, true)
             }
@@ -214,14 +210,14 @@ impl<'d> Stage<'d> {
     /// Shows the scene's icon in the room that its words leave, or else on the strip below them.
     pub(crate) fn sealed(&self, mut draft: Draft, rect: Rect, has_strip: bool) -> Draft {
         let across = |side: f64| if self.is_right_to_left { rect.x0 + side / 2.0 } else { rect.x1 - side / 2.0 };
-        let side = (rect.height() - MASTHEAD - draft.block.height - 5.0).min(44.0);
+        let side = (rect.height() - MASTHEAD - draft.block.height - 5.0).min(46.0);
         if self.design.style.bleeds || self.scene.icon.is_none() {
             return draft;
         } else if side > 22.0 && !self.design.is_wide() {
             draft.block = self.block(Rect { y0: rect.y0 + MASTHEAD, ..rect }, Seat::Bottom);
             draft.elements.push(self.crest((across(side), rect.y0 + MASTHEAD + side / 2.0), side));
         } else if has_strip {
-            draft.elements.push(self.crest((across(20.0), self.design.canvas.y1 - 12.0), 20.0));
+            draft.elements.push(self.crest((across(22.0), self.design.canvas.y1 - 11.5), 21.0));
         }
         draft
     }

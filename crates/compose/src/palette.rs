@@ -131,13 +131,11 @@ impl Palette {
         let text = self.text(behind);
         let apart = |role: Role, other: Color| self.0[role as usize].difference(other);
         // A colour that is nearly the text's looks like a mistake.
-        let bright: Vec<_> = [Accent, Second, Glow, Paper]
-            .into_iter()
-            .filter(|role| {
-                apart(*role, self.0[text as usize]) > 0.22
-                    && (*role != Glow || ground == Ink && self.0[Glow as usize].convert::<Oklch>().components[1] > 0.05)
-            })
-            .collect();
+        let is_vivid = |role: Role| role == Paper || self.0[role as usize].convert::<Oklch>().components[1] > 0.05;
+        let stands_out = |role: &Role| {
+            apart(*role, self.0[text as usize]) > 0.22 && is_vivid(*role) && (*role != Glow || ground == Ink)
+        };
+        let bright: Vec<_> = [Accent, Second, Glow, Paper].into_iter().filter(stands_out).collect();
         let [stress, mark] = CONTRAST.map(|least| {
             // A colour that only just passes looks dim on the dark.
             let strong = self.first(&bright, behind, 4.2f32.max(least)).filter(|_| behind.relative_luminance() < 0.05);

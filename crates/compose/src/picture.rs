@@ -42,7 +42,7 @@ impl Stage<'_> {
         let scenes = &design.request.brief.scenes;
         let near = scenes.iter().take(self.index).rev().chain(scenes).find_map(|scene| scene.icon.as_ref());
         let icon = self.scene.icon.as_ref().or(near).unwrap_or(&design.style.icon).trim_start_matches("icon:");
-        let slogan = [&self.scene.kicker, &design.request.brief.name].into_iter().find(|text| !text.is_empty());
+        let slogan = [&design.request.brief.name, &self.scene.kicker].into_iter().find(|text| !text.is_empty());
         let slogan = format!("{}  •  ", slogan.map_or("%".into(), |text| words::plain(text)));
         names.extend(self.scheme.names());
         names.extend([
@@ -119,7 +119,8 @@ impl Stage<'_> {
         let keys =
             json!({ "background": media.is_clear.then(|| self.scheme.shapes[0].0.paint()), "elements": [picture] });
         mount["elements"][0] = with(mount["elements"][0].take(), keys);
-        mount
+        // What lies along the seam may cross it, where there is no column of words beside it.
+        with(mount, json!({ "clip": self.design.is_wide() }))
     }
 
     /// No darker than words need, on this photo and in these thirds of the canvas.

@@ -63,8 +63,8 @@ impl Design<'_> {
                 if scene.photo.is_some()
                     && (scene.is_quote && !self.style.bleeds
                         || self.request.recipe == Recipe::Thumbnail
-                        || scene.texts().count() > 2
-                        || !scene.body.is_empty() && !scene.is_quote) =>
+                        || scene.texts().count() > 2 && !self.style.bleeds
+                        || !scene.body.is_empty() && !self.style.bleeds) =>
             {
                 Split
             }
@@ -74,11 +74,8 @@ impl Design<'_> {
                 *self.turn("layout", &[LowerThird, Split, if has_many { Collage } else { LowerThird }, Split], index)
             }
             (Auto, Auto) if !scene.button.is_empty() && index > 0 && scene.figure.is_empty() => {
-                if self.style.bleeds {
-                    Centered
-                } else {
-                    *self.turn("close", &[FullType, FullType, FullType, Split], 0)
-                }
+                let other = if self.is_wide() || self.is_tall() { Split } else { FullType };
+                if self.style.bleeds { Centered } else { *self.turn("close", &[FullType, FullType, other], 0) }
             }
             (Auto, Auto) if !scene.figure.is_empty() && (index > 0 || !self.is_wide()) => FullType,
             (Auto, Auto)
@@ -91,7 +88,9 @@ impl Design<'_> {
             }
             // The first thing seen has a picture.
             (Auto, Auto) if index == 0 => Split,
-            // Figures and closings fill the frame, so what is next to them does not.
+            // A list and a picture leave a square no room for a headline.
+            (Auto, Auto) if !scene.items.is_empty() && !self.is_wide() && !self.is_tall() => FullType,
+            // Figures fill the frame, so what is next to them does not.
             (Auto, Auto)
                 if [index - 1, index + 1]
                     .iter()

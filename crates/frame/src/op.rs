@@ -174,10 +174,11 @@ impl Op {
                     .into_iter()
                     .collect();
             }
+            // Rounding must not decide this, or an edge that is cut twice in some frames would flicker.
             (Effect::Clip { geometry: Geometry::Rect(rect), transform }, _)
                 if isolated
                     && upright(*transform)
-                    && transform.transform_rect_bbox(*rect).contains_rect(Self::union(&ops)) =>
+                    && transform.transform_rect_bbox(*rect).inflate(0.002, 0.002).contains_rect(Self::union(&ops)) =>
             {
                 return ops;
             }

@@ -174,3 +174,17 @@ fn a_tiff_is_shown_by_its_profile_and_its_kind_of_alpha() {
     assert!(still(&desk, "inks.tif").at(32, 32)[1].abs_diff(174) < 5);
     assert_color(still(&desk, "clear.tif").at(32, 32), [128, 0, 127]);
 }
+
+#[test]
+fn the_edge_of_a_picture_that_zooms_in_a_clip_stays_the_same() {
+    let desk = Desk::new();
+    desk.ffmpeg("-f lavfi -i color=white:s=300x200 -frames:v 1 white.png");
+    let picture = json!({ "type": "image", "src": "white.png", "during": "zoom-in" });
+    let frame = json!({ "type": "group", "clip": true, "inset": [3.3, 10.5, 3.3, 7.1], "elements": [picture] });
+    desk.render(
+        &json!({ "width": 64, "height": 32, "duration": 1, "background": "black", "elements": [frame] }),
+        "out.mov",
+    );
+    // It covers half of this pixel.
+    desk.frames("out.mov").iter().for_each(|frame| assert_color(frame.at(53, 16), [128; 3]));
+}
