@@ -23,6 +23,10 @@ MELT_CAN = ["reel", "captions"]
 LONG = 20
 
 Command = Sequence[str | Path]
+SCENE = {"kicker": "New season", "body": "Steeped for eighteen hours.", "icon": "coffee"}
+SCENES = [{**SCENE, "headline": f"Reason {count} to try *cold brew*"} for count in range(1, 9)]
+PROMO: dict[str, object] = {"recipe": "promo_scenes", "style": "bold", "size": "16:9", "variation": 1}
+PROMO |= {"name": "promo", "replace": True, "brief": {"name": "Northbound", "duration": 30, "scenes": SCENES}}
 
 
 def run(command: Command, folder: Path = HERE.parent) -> str:
@@ -106,6 +110,8 @@ def tools(scratch: Path) -> dict[str, float]:
         times = {
             "`edit_document`": median(edit),
             "`validate`": median(partial(call, "validate", document_id="launch")),
+            "`compose`, eight scenes": median(partial(call, "compose", **PROMO)),
+            "`validate`, those 30 s": median(partial(call, "validate", document_id="promo")),
             "`preview`, 8 frames": median(partial(call, "preview", document_id="launch")),
             "`preview`, 8 frames of `reel.json`": median(partial(call, "preview", document_id="reel")),
             "`render`, first": seconds(render),

@@ -10,8 +10,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Call, Caller, Effect, Reply, arguments, documents::Naming, subject::folder};
-use crate::{Error, Kind, Result, Studio, parse_size};
+use super::{
+    Call, Caller, Effect, Reply, arguments,
+    documents::Naming,
+    subject::{Variation, folder},
+};
+use crate::{Error, Kind, Result, Studio};
 
 /// Designs a finished, editable document from a brief, and stores it. It looks finished with no photos: give each scene a
 /// short headline with its key words in *stars*, and an `icon`. Call it again for another design. The `docs` topic is `compose`.
@@ -70,19 +74,15 @@ impl Call for Compose {
         let media = sources.into_par_iter().map(|src| Ok((src.into(), studio.media(src, &base)?)));
         let media: HashMap<_, _> = media.collect::<Result<_>>()?;
         let variation = self.variation.unwrap_or_else(|| fastrand::u32(..1_000_000));
+        let shape = Variation { variables: None, size: self.size, platform: self.platform }.inputs()?;
         let request = Request {
             recipe: self.recipe,
             brief: &brief,
             style: self.style.as_deref(),
             layout: self.layout.unwrap_or_default(),
             variation: variation.into(),
-            size: self
-                .size
-                .as_deref()
-                .map(parse_size)
-                .transpose()
-                .map_err(|why| Error::arguments(format!("`size`: {why}")))?,
-            platform: self.platform.as_deref().map(str::parse).transpose().map_err(Error::arguments)?,
+            size: shape.size,
+            platform: shape.platform,
             brand: &brand,
             media: &media,
             measure: &|source| {

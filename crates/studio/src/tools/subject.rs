@@ -25,12 +25,12 @@ pub(super) struct Subject {
 #[derive(Clone, Default, Deserialize, JsonSchema)]
 pub(super) struct Variation {
     /// Values for the document's variables.
-    variables: Option<Object>,
+    pub(super) variables: Option<Object>,
     /// Lays it out anew at a size ("1920x1080") or a shape ("16:9").
-    size: Option<String>,
+    pub(super) size: Option<String>,
     /// Lays it out anew for a platform's size and safe area.
     #[schemars(extend("enum" = Platform::WORDS))]
-    platform: Option<String>,
+    pub(super) platform: Option<String>,
 }
 
 impl Variation {
