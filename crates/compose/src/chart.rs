@@ -228,7 +228,7 @@ impl Stage<'_> {
         let mut start = 0.0;
         let mut arcs = vec![if is_lone { arc((scheme.text.paint(), 0.15), json!({})) } else { Json::Null }];
         for (index, datum) in data.iter().enumerate().filter(|(_, datum)| datum.value > 0.0) {
-            let (share, time) = (datum.value / total, |share: f64| rounded(self.delay(0) + share));
+            let (share, time) = (datum.value / total, |share: f64| rounded(self.delay(0) + share * 0.5));
             let [from, to] = [start, start + share - if data.len() > 1 { (share / 2.0).min(0.005) } else { 0.0 }]
                 .map(|at| rounded(at * 100.0) / 100.0);
             let end =

@@ -112,7 +112,9 @@ impl Stage<'_> {
             return Json::Null;
         }
         let count = request.brief.scenes.len();
-        let has_folio = design.style.rule
+        // Scenes with a photo or a chart may have no masthead, and the numbers would skip.
+        let has_folio = request.brief.scenes.iter().all(|scene| scene.photo.is_none() && scene.data.is_empty())
+            && design.style.rule
             && count > 2
             && seat != Seat::Center
             && logo.is_none()

@@ -50,20 +50,21 @@ impl Design<'_> {
             still(&mut art);
             let rect =
                 if self.is_wide() { rect } else { Rect { x0: stage.middle().x0, x1: stage.middle().x1, ..rect } };
-            let kicker = json!({ "anchor": "bottom", "font_size": "5vmin", "max_lines": 1, "text_align": "center", "width": vmin(rect.width()), "allow": ["too-fast"] });
-            let kicker =
-                (!scene.kicker.is_empty()).then(|| with(with(stage.label(&scene.kicker), kicker), self.place(rect)));
-            // Only a tall canvas has room for a name as well.
+            // Only a tall canvas has room for both a name and a kicker.
             let masthead =
-                if self.is_tall() || kicker.is_none() { stage.masthead(rect, Seat::Center) } else { Json::Null };
-            let spare = |is_there: bool| if is_there { MASTHEAD - 2.0 } else { 0.0 };
-            let dial = stage.dial(
-                Rect { y0: rect.y0 + spare(!masthead.is_null()), y1: rect.y1 - spare(kicker.is_some()), ..rect },
-                from - index,
-                from,
-            );
+                if self.is_tall() || scene.kicker.is_empty() { stage.masthead(rect, Seat::Center) } else { Json::Null };
+            let below = |rect: Rect, above: &Json| Rect {
+                y0: rect.y0 + if above.is_null() { 0.0 } else { MASTHEAD - 1.0 },
+                ..rect
+            };
+            let rect = below(rect, &masthead);
+            let keys = json!({ "anchor": "top", "font_size": "5vmin", "max_lines": 1, "text_align": "center", "width": vmin(rect.width()), "allow": ["too-fast"] });
+            let kicker: Json = (!scene.kicker.is_empty())
+                .then(|| with(with(stage.label(&scene.kicker), keys), self.place(rect)))
+                .into();
+            let dial = stage.dial(below(rect, &kicker), from - index, from);
             let keys = json!({ "type": "group", "duration": 1, "transition": "cut", "background": stage.scheme.ground.paint(), "fill": stage.scheme.text.paint() });
-            holding(keys, [stage.backdrop(), art, masthead, dial, kicker.into()])
+            holding(keys, [stage.backdrop(), art, masthead, dial, kicker])
         };
         (0..from).map(number).collect()
     }
