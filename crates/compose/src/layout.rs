@@ -51,7 +51,7 @@ impl<'d> Stage<'d> {
             design,
             scene,
             index,
-            scheme: design.palette.scheme(grounds[index % grounds.len()]),
+            scheme: design.palette.scheme(*grounds.get(index % grounds.len().max(1)).unwrap_or(&Role::Paper)),
             photo: design.photo(scene),
             // Scenery keeps its light away from where lines start.
             is_flipped: if design.style.bleeds && design.is_wide() && scene.photo.is_none() {

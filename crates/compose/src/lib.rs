@@ -180,6 +180,8 @@ pub fn compose(request: &Request<'_>) -> Result<(Json, &'static str), String> {
         brief.media().next().is_some(),
     );
     let mut grounds = style.grounds.clone();
+    // Scenery is painted on the dark, whatever a kit's background is.
+    grounds.extend(ground.filter(|own| !style.grounds.contains(own) && !style.bleeds));
     let start = ground.and_then(|own| grounds.iter().position(|role| *role == own));
     grounds.rotate_left(start.unwrap_or(choose(seed, "ground", 2) % style.grounds.len()));
     // Outlines clog in a long text.

@@ -205,16 +205,16 @@ pub(crate) fn check(
             continue;
         }
         // What is partly hidden, as by the next scene fading in, is faint for that reason.
-        let faint = readings.iter().filter(|(reading, look)| look.showing >= 0.8 || cover(reading).is_none()).map(
-            |((at, text), look)| {
-                let needed = CONTRAST[usize::from(at.placed.font_size * at.placed.zoom < LARGE * survey.unit())];
-                (
-                    at.moment,
-                    at.moment.seconds,
-                    (look.contrast < needed * 0.95).then_some((needed / look.contrast, (at, text, look, needed))),
-                )
-            },
-        );
+        let clear = looks.iter().map(|look| &look.2).rfind(|look| look.showing >= 0.8);
+        let faint = readings.iter().map(|((at, text), look)| {
+            let look = clear.filter(|_| look.showing < 0.8).unwrap_or(look);
+            let needed = CONTRAST[usize::from(at.placed.font_size * at.placed.zoom < LARGE * survey.unit())];
+            (
+                at.moment,
+                at.moment.seconds,
+                (look.contrast < needed * 0.95).then_some((needed / look.contrast, (at, text, look, needed))),
+            )
+        });
         report.weigh(Rule::LowContrast, index, faint, |shortfall, (at, text, look, needed)| {
             let fill = text.color.and_then(|own| passing(own, &look.around, needed));
             let fix = match (fill, &node.content) {
