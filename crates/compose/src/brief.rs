@@ -132,6 +132,7 @@ impl Scene {
             {
                 "focus` is [x, y], each from 0 to 1"
             }
+            _ if self.duration.is_some_and(|seconds| seconds < 1.0) => "duration` is at least 1 s",
             _ if !self.was.is_empty() && self.figure.is_empty() => "was` needs a `figure` to stand beside",
             _ if !self.data.is_empty() && self.photo.is_some() => "photo` and `data` need a scene each",
             Some(_) if self.data.is_empty() => "data` is missing",

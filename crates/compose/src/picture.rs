@@ -54,9 +54,8 @@ impl Stage<'_> {
             ("icon", icon.into()),
             ("ticker", words::literal(&slogan.repeat(160 / slogan.chars().count() + 1))),
         ]);
-        // Art is cut by its box, and some of it by what lies on it.
-        let keys =
-            json!({ "type": "group", "name": "Art", "clip": true, "font_size": vmin(unit), "allow": ["never-seen"] });
+        // Art is cut by its box, by what lies on it, and by the end of a short scene.
+        let keys = json!({ "type": "group", "name": "Art", "clip": true, "font_size": vmin(unit), "allow": ["never-seen", "unfinished"] });
         with(with(keys, design.place(rect)), json!({ "elements": fill(design.turn("art", options, turn), &names) }))
     }
 
