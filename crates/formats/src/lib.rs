@@ -3,12 +3,14 @@
 //! Each foreign format has one module, which turns it into an ordinary [`Document`]. Importers are lenient:
 //! what they cannot bring over they leave out, and name in a warning.
 
+mod choice;
 mod ckp;
 mod import;
 mod lottie;
 mod renderscript;
 mod repeats;
 
+pub use choice::Choice;
 use document::{Diagnostic, Document, Json, Probe, limits};
 
 /// A format that documents come in.
@@ -54,7 +56,8 @@ fn unsupported<T>(what: &str) -> Result<T> {
 }
 
 /// Reads a file's bytes.
-pub fn from_bytes(bytes: &[u8], probe: Prober<'_>) -> Result<Opened> {
+pub fn from_bytes(bytes: &[u8], choice: &Choice, probe: Prober<'_>) -> Result<Opened> {
+    choice.only(&[])?;
     let opened = from_json(parse(bytes)?, probe)?;
     // Other formats are taken as their own players take them.
     if opened.format == Format::Reelwright

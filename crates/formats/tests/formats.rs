@@ -1,7 +1,7 @@
 //! Telling formats apart, and what each becomes.
 
 use document::{Inputs, Json};
-use reelwright_formats::{Format, from_bytes, from_json};
+use reelwright_formats::{Choice, Format, from_bytes, from_json};
 use serde_json::json;
 
 fn imported(source: Json) -> (Json, Vec<String>) {
@@ -20,7 +20,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
         wide(u16::to_le_bytes),
         wide(u16::to_be_bytes),
     ] {
-        let opened = from_bytes(&bytes, &|_| Vec::new()).unwrap();
+        let opened = from_bytes(&bytes, &Choice::default(), &|_| Vec::new()).unwrap();
         assert_eq!((opened.format, &opened.document.json()["name"]), (Format::Reelwright, &json!("café")));
     }
 }
@@ -40,7 +40,7 @@ fn what_cannot_be_read_says_why() {
         (b"PK\x03\x04", "zip"),
         (b"{\"fr\": 0, \"layers\": []}", "Lottie"),
     ] {
-        let message = from_bytes(bytes, &|_| Vec::new()).unwrap_err().message;
+        let message = from_bytes(bytes, &Choice::default(), &|_| Vec::new()).unwrap_err().message;
         assert!(message.contains(cause), "{message}");
     }
 }

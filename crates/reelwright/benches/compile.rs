@@ -35,7 +35,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let file = tempfile::NamedTempFile::new()?;
     std::fs::write(&file, source.to_string())?;
     let studio = Studio::new(Settings { no_cache: true, ..Settings::default() });
-    let draft = studio.open(file.path())?;
+    let draft = studio.open(file.path(), &studio::Choice::default())?;
     let compile = || studio.compile(&draft, &Inputs::default());
     compile().check()?;
     println!("| {} elements | ms |\n| --- | --- |", compile().scene().spans().len() - 2);

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, builder::BoolishValueParser};
 use document::{Inputs, Json, Object, platform::Platform};
-use studio::Quality;
+use studio::{Choice, Draft, Quality, Studio};
 
 /// A video studio for AI agents: JSON documents to video and images, on this machine.
 #[derive(Parser)]
@@ -78,8 +78,8 @@ pub(crate) enum Command {
     },
     /// Write a RenderScript, CKP or Lottie file as a Reelwright document
     Convert {
-        /// A document in any format that can be read
-        file: PathBuf,
+        #[command(flatten)]
+        source: Source,
         /// The new document: .json
         #[arg(short, long)]
         output: PathBuf,
@@ -142,9 +142,31 @@ pub(crate) struct Render {
 }
 
 #[derive(Args)]
-pub(crate) struct Input {
-    /// A Reelwright, RenderScript, CKP or Lottie document
+pub(crate) struct Source {
+    /// A Reelwright, RenderScript, CKP, Lottie, dotLottie, SVG or Rive file
     pub(crate) file: PathBuf,
+    /// The animation of a dotLottie file, or the timeline of a Rive file
+    #[arg(long, value_name = "NAME")]
+    animation: Option<String>,
+    /// The artboard of a Rive file
+    #[arg(long, value_name = "NAME")]
+    artboard: Option<String>,
+    /// The theme of a dotLottie file
+    #[arg(long, value_name = "NAME")]
+    theme: Option<String>,
+}
+
+impl Source {
+    pub(crate) fn open(&self, studio: &Studio) -> studio::Result<Draft> {
+        let [animation, artboard, theme] = [&self.animation, &self.artboard, &self.theme].map(Clone::clone);
+        studio.open(&self.file, &Choice { animation, artboard, theme })
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Input {
+    #[command(flatten)]
+    pub(crate) source: Source,
     /// Give a variable a value; repeat it for a list
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = assignment)]
     values: Vec<(String, String)>,

@@ -8,7 +8,7 @@ use serde_json::json;
 use studio::{Error, Filmstrip, Output, Result, Studio, format_of, tools::Tool};
 
 use crate::{
-    arguments::{Input, Render},
+    arguments::{Input, Render, Source},
     terminal::{self, Bar, print},
 };
 
@@ -28,7 +28,7 @@ pub(crate) fn render(studio: &Studio, render: &Render) -> Result<ExitCode> {
         preset: Some(render.preset.clone()),
         is_sequence: studio::is_sequence(&render.output),
     };
-    let compiled = studio.compile(&studio.open(&render.input.file)?, &render.input.inputs());
+    let compiled = studio.compile(&render.input.source.open(studio)?, &render.input.inputs());
     compiled.check()?;
     terminal::report(&compiled.findings);
     let poster = output.poster(&compiled, render.poster, &render.output)?;
@@ -52,7 +52,7 @@ pub(crate) fn render(studio: &Studio, render: &Render) -> Result<ExitCode> {
 }
 
 pub(crate) fn validate(studio: &Studio, input: &Input, as_json: bool) -> Result<ExitCode> {
-    let compiled = studio.open(&input.file).map(|draft| studio.compile(&draft, &input.inputs()));
+    let compiled = input.source.open(studio).map(|draft| studio.compile(&draft, &input.inputs()));
     let findings = compiled.as_ref().map_or_else(|error| error.findings.clone(), |compiled| studio.check(compiled));
     let valid = !findings.iter().any(Diagnostic::is_error);
     if as_json {
@@ -74,7 +74,7 @@ pub(crate) fn preview(
     frames: Option<u32>,
 ) -> Result<ExitCode> {
     let format = format_of(output)?;
-    let compiled = studio.compile(&studio.open(&input.file)?, &input.inputs());
+    let compiled = studio.compile(&input.source.open(studio)?, &input.inputs());
     compiled.spare(output)?;
     let sheet = studio.filmstrip(&compiled, &Filmstrip { times, frames })?;
     studio::write_file(output, &studio::encode(&sheet, format)?)?;
@@ -83,16 +83,16 @@ pub(crate) fn preview(
     success_if(true)
 }
 
-pub(crate) fn convert(studio: &Studio, file: &Path, output: &Path) -> Result<ExitCode> {
+pub(crate) fn convert(studio: &Studio, source: &Source, output: &Path) -> Result<ExitCode> {
     if !output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
         return Err(Error::arguments("a document is written as .json; `render` makes video and images"));
     }
-    if output.canonicalize().is_ok_and(|output| file.canonicalize().is_ok_and(|file| file == output)) {
+    if output.canonicalize().is_ok_and(|output| source.file.canonicalize().is_ok_and(|file| file == output)) {
         return Err(Error::arguments(
             "the output would replace the input, and converting can leave things out; choose another name",
         ));
     }
-    let mut draft = studio.open(file)?;
+    let mut draft = source.open(studio)?;
     Error::refuse(&draft.warnings, Diagnostic::is_error)?;
     Error::refuse(&document::read(&draft.document, &document::Inputs::default()).1, Diagnostic::is_structural)?;
     draft.move_to(output.parent().unwrap_or(output));

@@ -18,7 +18,7 @@ fn main() -> ExitCode {
         Command::Render(render) => commands::render(&studio, &render),
         Command::Validate { input, json } => commands::validate(&studio, &input, json),
         Command::Preview { input, output, time, frames } => commands::preview(&studio, &input, &output, time, frames),
-        Command::Convert { file, output, to: _ } => commands::convert(&studio, &file, &output),
+        Command::Convert { source, output, to: _ } => commands::convert(&studio, &source, &output),
         Command::Call { tool, arguments } => commands::call(&studio, &tool, &arguments),
         Command::Doctor { json } => commands::doctor(&studio, json),
         Command::Mcp => mcp::serve(studio).map(|()| ExitCode::SUCCESS),

@@ -21,6 +21,7 @@ use std::sync::OnceLock;
 pub use doctor::Check;
 pub use error::{Error, Kind, Result};
 pub use files::{is_sequence, write_file};
+pub use formats::Choice;
 use media::{Cache, Downloader, Ffmpeg};
 pub use media::{Format, Quality};
 pub use output::{Output, Written, encode, format_of};

@@ -113,14 +113,14 @@ pub fn parse_size(text: &str) -> std::result::Result<(u32, u32), String> {
 
 impl Studio {
     /// Reads a file in any format.
-    pub fn open(&self, path: &Path) -> Result<Draft> {
+    pub fn open(&self, path: &Path, choice: &formats::Choice) -> Result<Draft> {
         let mut bytes = Vec::new();
         let read = fs::File::open(path).and_then(|file| file.take(limits::BYTES + 1).read_to_end(&mut bytes));
         read.map_err(|error| {
             Box::new(Diagnostic::error("unreadable", "", format!("{} cannot be read: {error}", path.display())))
         })?;
         let path = absolute(path, Path::new("."));
-        self.import(path.parent().unwrap_or(&path), |probe| formats::from_bytes(&bytes, probe))
+        self.import(path.parent().unwrap_or(&path), |probe| formats::from_bytes(&bytes, choice, probe))
     }
 
     /// Takes JSON in any format.

@@ -13,20 +13,26 @@ use super::{
     subject::{Subject, Variation, folder, summary},
     timestamp,
 };
-use crate::{Draft, Error, Kind, Result, Studio, outline, output::moment, settings::absolute};
+use crate::{Choice, Draft, Error, Kind, Result, Studio, outline, output::moment, settings::absolute};
 
 /// A source longer than this many bytes would crowd a model's context, and comes only when it is asked for.
 const LONG: usize = 40_000;
 const PAGE: i64 = 50;
 
 /// Stores a new document and returns its document_id, its length, an outline with the id of each element, and findings.
-/// Give `source`, or `file`, or neither for an empty one. Read `docs` first for the format. CKP and Lottie JSON are converted.
+/// Give `source`, or `file`, or neither for an empty one. Read `docs` first for the format. Other formats are converted.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Create {
     /// The document: {"width", "height", "elements": [...]}.
     source: Option<Object>,
-    /// The path of a JSON file to read it from.
+    /// A file to read it from: ours, RenderScript, CKP, Lottie, dotLottie, SVG or Rive.
     file: Option<String>,
+    /// The animation of a dotLottie `file`, or the timeline of a Rive one.
+    animation: Option<String>,
+    /// The artboard of a Rive `file`.
+    artboard: Option<String>,
+    /// The theme of a dotLottie `file`.
+    theme: Option<String>,
     /// The folder that its relative paths start from. Default: the file's, or the server's working directory.
     base: Option<String>,
     #[serde(flatten)]
@@ -51,8 +57,12 @@ impl Call for Create {
 
     fn run(self, studio: &Studio, _: &dyn Caller) -> Result<Reply> {
         let base = folder(self.base.as_deref());
+        let choice = Choice { animation: self.animation, artboard: self.artboard, theme: self.theme };
         let mut draft = match (self.source, self.file) {
-            (None, Some(file)) => studio.open(&absolute(Path::new(&file), &base))?,
+            (None, Some(file)) => studio.open(&absolute(Path::new(&file), &base), &choice)?,
+            _ if choice != Choice::default() => {
+                return Err(Error::arguments("`animation`, `artboard` and `theme` choose from a `file`"));
+            }
             (source, None) => studio.draft(source.map_or_else(|| json!({ "elements": [] }), Json::from), &base)?,
             _ => return Err(Error::arguments("give `source` or `file`, not both")),
         };
