@@ -21,24 +21,41 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 
 /// The icons whose names or tags have the words of `query`, the best first.
 pub fn search(query: &str) -> Vec<&'static str> {
+    ranked(query).into_iter().map(|found| found.name).collect()
+}
+
+/// A picture that has some words of a query.
+pub(crate) struct Found {
+    pub(crate) name: &'static str,
+    /// Whether it has all of them.
+    pub(crate) is_whole: bool,
+    score: u32,
+}
+
+pub(crate) fn ranked(query: &str) -> Vec<Found> {
+    rank(query, names().map(|name| (name, TAGS.get(name).map_or(&[][..], Vec::as_slice))))
+}
+
+/// Those of some names with tags that have the words of `query`, the best first.
+pub(crate) fn rank<'t>(query: &str, all: impl Iterator<Item = (&'static str, &'t [String])>) -> Vec<Found> {
     let query = query.to_lowercase();
     let words: Vec<_> = query.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let score = |name: &str, word: &&str| {
-        let is = |part: &str| part == *word || word.strip_suffix('s') == Some(part);
-        let tagged = || TAGS.get(name).into_iter().flatten().any(|tag| tag.split(' ').any(is));
-        if is(name) {
-            4
-        } else if name.split('-').any(is) {
-            2
-        } else {
-            u32::from(tagged())
-        }
+    let grade = |(name, tags): (&'static str, &[String])| {
+        let score = |word: &&str| {
+            let is = |part: &str| part == *word || word.strip_suffix('s') == Some(part);
+            match name.split('-').rev().position(is) {
+                _ if is(name) => 5,
+                // The last word of a name says what a thing is.
+                Some(0) => 3,
+                Some(_) => 2,
+                None => u32::from(tags.iter().any(|tag| tag.split(' ').any(is))),
+            }
+        };
+        Found { name, is_whole: words.iter().all(|word| score(word) > 0), score: words.iter().map(score).sum() }
     };
-    let mut found: Vec<_> =
-        names().map(|name| (words.iter().map(|word| score(name, word)).sum::<u32>(), name)).collect();
-    found.retain(|(score, _)| *score > 0);
-    found.sort_by_key(|(score, name)| (std::cmp::Reverse(*score), name.len()));
-    found.into_iter().map(|(_, name)| name).collect()
+    let mut found: Vec<_> = all.map(grade).filter(|found| found.score > 0).collect();
+    found.sort_by_key(|found| (std::cmp::Reverse(found.score), found.name.len()));
+    found
 }
 
 /// An icon's lines, on a grid of 24.

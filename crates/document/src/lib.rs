@@ -10,6 +10,7 @@ mod fields;
 
 mod diagnostic;
 pub mod edit;
+pub mod art;
 pub mod icons;
 pub mod limits;
 pub mod model;

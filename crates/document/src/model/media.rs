@@ -2,7 +2,7 @@
 
 use crate::{
     Time,
-    value::{Animated, Gain, Pivot},
+    value::{Animated, Gain, Paint, Pivot},
 };
 
 choice! {
@@ -13,8 +13,14 @@ choice! {
 fields! {
     /// The file of a media element.
     pub struct File {
-        /// A path, a URL, a `data:` URI, `media:NAME` from the library, or for an image `icon:NAME`.
+        /// A path, a URL, a `data:` URI, `media:NAME` from the library, or for an image `icon:NAME` or `art:NAME`.
         src: String,
+    }
+
+    /// The inks of a built-in illustration.
+    pub struct Inks {
+        /// For `art:NAME`: up to four colours from dark to light, in place of its own. One gives a silhouette.
+        palette: Vec<Animated<Paint>>,
     }
 
     /// How a picture sits in its box.

@@ -7,7 +7,7 @@ use super::{
     layers::{self, Entry, Layers},
 };
 use crate::{
-    Json, icons,
+    Json, art, icons,
     model::*,
     schema::{Field, Type},
     value::{Animated, Corners, Length, Literal, PathData, Sides, ViewBox, Weight},
@@ -21,6 +21,7 @@ struct Draft {
     words: Words,
     captions: Captions,
     media: Media,
+    inks: Inks,
     view: View,
     items: Items,
     outline: Outline,
@@ -59,7 +60,7 @@ impl Draft {
         let (holds, writes) = (kind.is_container(), is(&[Kind::Text, Kind::Captions]));
         let (shows, plays) = (is(&[Kind::Image, Kind::Video]), is(&[Kind::Video, Kind::Audio]));
         let seen = kind != Kind::Audio;
-        let parts: [(bool, &mut dyn Part); 28] = [
+        let parts: [(bool, &mut dyn Part); 29] = [
             (true, identity),
             (true, timing),
             (seen, placement),
@@ -72,6 +73,7 @@ impl Draft {
             (writes, &mut self.captions.paragraph),
             (shows || plays, &mut media.file),
             (shows, &mut media.framing),
+            (kind == Kind::Image, &mut self.inks),
             (plays, &mut media.cuts),
             (plays, &mut media.volume),
             (plays || holds, playback),
@@ -103,8 +105,14 @@ impl Draft {
                 Content::Captions(Box::new(self.captions))
             }
             ElementType::Image | ElementType::Video | ElementType::Audio => {
-                match self.media.file.src.strip_prefix("icon:") {
-                    Some(name) if self.node.kind == ElementType::Image => {
+                match self.media.file.src.split_once(':') {
+                    Some(("art", name)) if self.node.kind == ElementType::Image => {
+                        let outline = std::mem::take(&mut self.node.stroke);
+                        let drawing = (!reader.dry).then(|| art::drawing(name, &self.inks.palette, &outline));
+                        let drawing = drawing.and_then(|drawing| reader.at("src", |reader| reader.check(drawing)));
+                        Content::Drawing(drawing.unwrap_or_default())
+                    }
+                    Some(("icon", name)) if self.node.kind == ElementType::Image => {
                         // In a part that is left out, the name may come from a value that is not there.
                         let path =
                             if reader.dry { None } else { reader.at("src", |reader| reader.check(icons::path(name))) };

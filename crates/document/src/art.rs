@@ -1,0 +1,187 @@
+//! The built-in illustrations, which are Fluent Emoji's flat drawings, printed in any palette.
+
+use std::{collections::BTreeMap, sync::LazyLock};
+
+use kurbo::{Affine, BezPath, PathEl, Rect, Shape};
+use peniko::{Color, color::parse_color};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use crate::{
+    icons,
+    model::{Cap, Drawing, Fade, FillRule, Filling, Ink, Item, Items, Join, Natural, Outline, Stroke, View},
+    value::{Animated, Fraction, Length, Paint, PathData, ViewBox},
+};
+
+/// The side of the grid that they are drawn on.
+const GRID: f64 = 32.0;
+/// How light each of the four inks is taken to be, from 0 to 1.
+const INKS: [f64; 4] = [0.3, 0.56, 0.78, 0.96];
+
+#[derive(Deserialize)]
+struct Entry<'a> {
+    tags: Vec<String>,
+    /// Left unparsed until it is used.
+    #[serde(borrow)]
+    layers: &'a RawValue,
+}
+
+static ART: LazyLock<BTreeMap<&str, Entry<'_>>> =
+    LazyLock::new(|| serde_json::from_str(include_str!("../data/fluent/art.json")).expect("the art is JSON"));
+
+/// One flat part of an illustration.
+struct Layer {
+    path: BezPath,
+    color: Color,
+    is_even_odd: bool,
+    /// Its width, if it is a line.
+    line: Option<f64>,
+}
+
+/// The illustrations whose names or tags have the words of `query`, the best first.
+pub fn search(query: &str) -> Vec<&'static str> {
+    ranked(query).into_iter().map(|found| found.name).collect()
+}
+
+fn ranked(query: &str) -> Vec<icons::Found> {
+    icons::rank(query, ART.iter().map(|(name, entry)| (*name, &entry.tags[..])))
+}
+
+/// The name of what best pictures a subject: an illustration that has all of its words, or else an icon.
+pub fn find(subject: &str) -> Result<&'static str, String> {
+    let (art, icons) = (ranked(subject), icons::ranked(subject));
+    let named = ART.keys().copied().find(|name| *name == subject);
+    let whole = art.iter().chain(&icons).find(|found| found.is_whole);
+    let best = whole.or(art.first()).or(icons.first()).map(|found| found.name);
+    named
+        .or(best)
+        .ok_or_else(|| format!("nothing pictures `{subject}`; name a plain object in English, such as `coffee`"))
+}
+
+/// An icon as a solid: its lines stand out from a slab of their own shape.
+fn raised(icon: &BezPath) -> Vec<Layer> {
+    const DEPTH: u8 = 12;
+    let face = Affine::translate((0.4, 0.4)) * Affine::scale(1.24) * icon;
+    let step = |step: u8| Affine::translate((f64::from(step) * 0.12, f64::from(step) * 0.12)) * &face;
+    let figures = face.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)));
+    let is_closed = |figure: &&[PathEl]| {
+        let ends = figure[0].end_point().zip(figure[figure.len() - 1].end_point());
+        ends.is_none_or(|(start, end)| start.distance(end) < 0.1)
+    };
+    let layer =
+        |path, grey: u8, line| Layer { path, color: Color::from_rgb8(grey, grey, grey), is_even_odd: false, line };
+    let insides = figures.filter(is_closed).map(|figure| layer(figure.iter().copied().collect(), 120, None));
+    let slab = layer((1..=DEPTH).flat_map(step).collect(), 45, Some(2.5));
+    insides.chain([slab, layer(face.clone(), 190, Some(2.5))]).collect()
+}
+
+fn layers(name: &str) -> Result<Vec<Layer>, String> {
+    let Some(entry) = ART.get(name) else {
+        return icons::path(name).map(|icon| raised(&icon)).map_err(|_| {
+            let advice = find(name).map_or("search for one with `docs`".into(), |near| format!("try {near}"));
+            format!("there is no illustration called `{name}`; {advice}")
+        });
+    };
+    let layer = |(color, d, is_even_odd): (&str, &str, bool)| {
+        Some(Layer {
+            path: BezPath::from_svg(d).ok()?,
+            color: parse_color(color).ok()?.to_alpha_color(),
+            is_even_odd,
+            line: None,
+        })
+    };
+    let layers =
+        serde_json::from_str(entry.layers.get()).ok().and_then(|all: Vec<_>| all.into_iter().map(layer).collect());
+    layers.ok_or_else(|| format!("the illustration `{name}` cannot be drawn"))
+}
+
+/// For each layer, which of four inks prints it, and how many steps darker than that ink it is.
+///
+/// Colours keep their order from dark to light and stay distinct, so every part can still be told from its neighbours.
+fn separate(layers: &[Layer]) -> Vec<(usize, usize)> {
+    let light = |layer: &Layer| f64::from(layer.color.discard_alpha().relative_luminance()).cbrt();
+    let mut levels: Vec<_> = layers.iter().map(light).collect();
+    levels.sort_by(f64::total_cmp);
+    levels.dedup();
+    // The widest gaps in lightness part the inks.
+    let mut gaps: Vec<_> = levels.windows(2).collect();
+    gaps.sort_by(|a, b| (b[1] - b[0]).total_cmp(&(a[1] - a[0])));
+    gaps.truncate(INKS.len() - 1);
+    let group = |level: f64| gaps.iter().filter(|gap| gap[1] <= level).count();
+    let largest = layers.iter().max_by(|a, b| a.path.area().abs().total_cmp(&b.path.area().abs()));
+    let choices = (1..16u8).filter(|set| set.count_ones() as usize == gaps.len() + 1);
+    let choices = choices.map(|set| (0..INKS.len()).filter(|ink| set >> ink & 1 == 1).collect::<Vec<_>>());
+    // The middle inks are a palette's colours, and the largest part looks best in one of them.
+    let cost = |inks: &Vec<usize>| {
+        let is_plain = largest.is_some_and(|layer| [0, 3].contains(&inks[group(light(layer))]));
+        levels.iter().map(|level| (level - INKS[inks[group(*level)]]).abs()).sum::<f64>() + 0.5 * f64::from(is_plain)
+    };
+    let inks = choices.min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or_default();
+    let print = |level: f64| {
+        let lighter = levels.iter().filter(|other| **other > level && group(**other) == group(level)).count();
+        (inks[group(level)], lighter)
+    };
+    layers.iter().map(light).map(print).collect()
+}
+
+/// An illustration in a palette from dark to light, or else in its own colours. Each part gets the outline, if there is one.
+pub(crate) fn drawing(name: &str, palette: &[Animated<Paint>], outline: &Stroke) -> Result<Drawing, String> {
+    let layers = layers(name)?;
+    let round = |stroke: Stroke| Stroke { stroke_linecap: Cap::Round, stroke_linejoin: Join::Round, ..stroke };
+    let edge = outline.stroke.as_ref().map(|_| outline.stroke_width.clone().unwrap_or(Length::px(0.3).into()));
+    let ink = |ink: usize| palette.get((ink * palette.len()).div_ceil(INKS.len() - 1).saturating_sub(1)).cloned();
+    let item = |(layer, (own, shade)): (Layer, (usize, usize))| {
+        let lay = |paint: Option<Animated<Paint>>, opacity: f64| {
+            let fade = Fade { opacity: Fraction(opacity).into() };
+            let Some(width) = layer.line else {
+                let fill_rule = if layer.is_even_odd { FillRule::EvenOdd } else { FillRule::NonZero };
+                return Item::Fill(Box::new((Ink { fill: paint }, Filling { fill_rule }, fade)));
+            };
+            let line = Stroke { stroke: paint, stroke_width: Some(Length::px(width).into()), ..Stroke::default() };
+            Item::Stroke(Box::new((round(line), fade)))
+        };
+        let mut items = vec![lay(ink(own).or(Some(Paint::Solid(layer.color).into())), 1.0)];
+        // The darkest ink can only be told apart by being lighter.
+        let shading = (shade > 0 && palette.len() > 1).then(|| ink(usize::from(own == 0)));
+        items.extend(shading.map(|paint| lay(paint, (shade as f64 * 0.16).min(0.5))));
+        if let Some(edge) = &edge {
+            // A line's outline is a wider line beneath it.
+            let wider = layer.line.zip(edge.constant()).map(|(line, edge)| line + edge.resolve(GRID, GRID) * 2.0);
+            let stroke_width = Some(wider.map_or(edge.clone(), |width| Length::px(width).into()));
+            let stroke = Item::Stroke(Box::new((round(Stroke { stroke_width, ..outline.clone() }), Fade::default())));
+            items.insert(if layer.line.is_some() { 0 } else { items.len() }, stroke);
+        }
+        items.push(Item::Path(Outline { d: PathData(layer.path.into()).into(), ..Outline::default() }));
+        Item::Group(Box::new((Items { items }, Default::default(), Default::default(), Fade::default())))
+    };
+    let inks = separate(&layers);
+    Ok(Drawing {
+        view: View { view_box: Some(ViewBox(Rect::new(0.0, 0.0, GRID, GRID))) },
+        natural: Natural::Icon,
+        items: layers.into_iter().zip(inks).map(item).collect(),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_illustration_keeps_its_colours_apart_and_in_order() {
+        for name in ART.keys() {
+            let layers = layers(name).unwrap();
+            let light = |layer: &Layer| layer.color.discard_alpha().relative_luminance();
+            let printed: Vec<_> = layers.iter().map(light).zip(separate(&layers)).collect();
+            for (a, b) in printed.iter().flat_map(|a| printed.iter().map(move |b| (a, b))).filter(|(a, b)| a.0 < b.0) {
+                assert!(a.1.0 < b.1.0 || a.1.0 == b.1.0 && a.1.1 > b.1.1, "{name}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_subject_finds_an_illustration_before_an_icon() {
+        let found = ["coffee", "Running shoes", "bicycle", "database"].map(|subject| find(subject).unwrap());
+        assert_eq!(found, ["hot-beverage", "running-shoe", "bicycle", "database"]);
+        assert!(find("qzx").is_err());
+    }
+}
