@@ -27,7 +27,7 @@ use document::{
 pub use draw::{Ambient, Lettering, Placed};
 use frame::{ContentId, Frame};
 pub use sound::Track;
-pub use text::{FAMILIES, Family, FontFile, LOOK_ALIKES};
+pub use text::{FAMILIES, Family, FontFile, LOOK_ALIKES, lookup as fonts};
 pub use timing::Span;
 
 /// A file, fixed by its content.
@@ -53,6 +53,7 @@ pub struct Scene {
     links: Vec<check::Links>,
     layouts: layout::Caches,
     fonts: text::Fonts,
+    artworks: HashMap<String, Arc<Self>>,
 }
 
 impl Scene {
@@ -72,8 +73,8 @@ impl Scene {
         let spans = timing::solve(&composition, &pins, &mut findings);
         let links = check::links(&composition.nodes, &mut findings);
         let fonts = text::Fonts::new(&composition.fonts, &pins, &mut findings);
-        let mut scene =
-            Self { layouts: layout::Caches::new(&composition.nodes), composition, pins, spans, links, fonts };
+        let (layouts, artworks) = (layout::Caches::new(&composition.nodes), HashMap::new());
+        let mut scene = Self { composition, pins, spans, links, layouts, fonts, artworks };
         scene.check_media(&mut findings);
         scene.gather_fonts(fetch, &mut findings);
         scene.check_sounds(&mut findings);

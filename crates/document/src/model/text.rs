@@ -16,7 +16,7 @@ choice! {
     pub enum TextAlign { Start = "start", Left = "left", Center = "center", Right = "right", End = "end", Justify = "justify", }
 
     /// Where text lies in a box that is taller than it.
-    pub enum VerticalAlign { Top = "top", Middle = "middle", Bottom = "bottom", }
+    pub enum VerticalAlign { Top = "top", Middle = "middle", Bottom = "bottom", Baseline = "baseline", }
 
     /// A change of case.
     pub enum TextTransform { None = "none", Uppercase = "uppercase", Lowercase = "lowercase", Capitalize = "capitalize", }
@@ -83,7 +83,7 @@ fields! {
         text_overflow: TextOverflow,
         /// A plate behind each line, as wide as the line: a paint, or its keys.
         line_background: Option<LineBackground>,
-        /// Where it lies in a box that is taller than it.
+        /// Where it lies in a box that is taller than it. `baseline` stands its first line on the box's top, so that `y` places the baseline.
         vertical_align: VerticalAlign,
     }
 

@@ -61,7 +61,9 @@ pub(super) fn dress(mut ops: Vec<Op>, located: &Located<'_>) -> Vec<Op> {
         ops = masked(ops, &look.masks, located);
     }
     if let Some(blur) = &look.blur {
-        ops = Op::apply(ops, Effect::Blur { sigma: Vec2::splat(length(blur).max(0.0) * zoom(located.matrix)) });
+        // A stretched element has a stretched blur.
+        let [a, b, c, d, ..] = located.matrix.as_coeffs();
+        ops = Op::apply(ops, Effect::Blur { sigma: Vec2::new(a.hypot(c), b.hypot(d)) * length(blur).max(0.0) });
     }
     // As in CSS, the first shadow is on top.
     let shadows = look.shadow.iter().rev().flat_map(|shadow| {

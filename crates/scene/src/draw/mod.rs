@@ -1,5 +1,6 @@
 //! The display list at a time: a walk over the elements that show.
 
+mod artwork;
 mod brush;
 mod captions;
 mod container;
@@ -89,6 +90,19 @@ pub(crate) fn draw(
     placed: Option<&mut Vec<Placed>>,
     letters: Option<Color>,
 ) -> Vec<Op> {
+    let canvas = scene.composition.size();
+    let matrix = Affine::scale_non_uniform(f64::from(width) / canvas.width, f64::from(height) / canvas.height);
+    draw_through(scene, time, matrix, placed, letters)
+}
+
+/// `matrix` leads from the canvas to the frame.
+fn draw_through(
+    scene: &Scene,
+    time: Time,
+    matrix: Affine,
+    placed: Option<&mut Vec<Placed>>,
+    letters: Option<Color>,
+) -> Vec<Op> {
     let canvas = scene.composition.size().to_rect();
     let root = Located {
         subject: scene.subject(0, time, &Style::new(scene)),
@@ -96,7 +110,7 @@ pub(crate) fn draw(
         padding: Insets::ZERO,
         safe: shrink(canvas, scene.composition.safe),
         boxes: None,
-        matrix: Affine::scale_non_uniform(f64::from(width) / canvas.width(), f64::from(height) / canvas.height()),
+        matrix,
         pivot: Point::ZERO,
         around: Rect::ZERO,
         outer: Affine::IDENTITY,

@@ -43,6 +43,10 @@ impl Drawer<'_> {
             let pans = pose.transform(kurbo::Rect::ZERO, kurbo::Point::ZERO).translation() != Vec2::ZERO;
             fitted = pose.transform(area, if pans { area.center() } else { fitted * focus.to_point() }) * fitted;
         }
-        Vec::from_iter(Op::image(source, fitted.inverse().transform_rect_bbox(area), located.matrix * fitted))
+        let (crop, matrix) = (fitted.inverse().transform_rect_bbox(area), located.matrix * fitted);
+        match self.scene.artwork(&media.file.src) {
+            Some(artwork) => artwork.as_picture(crop, matrix),
+            None => Vec::from_iter(Op::image(source, crop, matrix)),
+        }
     }
 }

@@ -110,10 +110,11 @@ impl<'s> Drawer<'s> {
         let block = self.scene.set(subject.index, &words, &subject.style, area.size());
         let down = match words.paragraph.vertical_align {
             VerticalAlign::Top => 0.0,
-            VerticalAlign::Middle => 0.5,
-            VerticalAlign::Bottom => 1.0,
+            VerticalAlign::Middle => (area.height() - block.size.height) / 2.0,
+            VerticalAlign::Bottom => area.height() - block.size.height,
+            VerticalAlign::Baseline => -block.baseline,
         };
-        let offset = Vec2::new(area.x0, area.y0 + (area.height() - block.size.height) * down);
+        let offset = Vec2::new(area.x0, area.y0 + down);
         Some(Setting { block, words: words.into(), offset })
     }
 

@@ -8,6 +8,7 @@ mod count;
 mod face;
 mod fonts;
 mod google;
+pub mod lookup;
 mod shaper;
 
 use std::{ops::Range, sync::Arc};
