@@ -111,7 +111,7 @@ pub fn apply(
 ) -> Result<(Document, Vec<String>), Box<Diagnostic>> {
     let (mut document, mut notes) = (document.clone(), Vec::new());
     for (index, operation) in operations.iter().enumerate() {
-        let done = operation.check_keys().and_then(|()| document.perform(operation, measure));
+        let done = document.perform(operation, measure);
         let fault = |message| Diagnostic {
             id: operation.id.clone(),
             ..Diagnostic::error("bad-operation", format!("operations[{index}]"), message)
@@ -123,7 +123,9 @@ pub fn apply(
 }
 
 impl Document {
-    fn perform(&mut self, operation: &Operation, measure: &Measure<'_>) -> Result<Vec<String>, String> {
+    /// Makes one change in place. One that fails may be half made, and new elements are not given ids.
+    pub fn perform(&mut self, operation: &Operation, measure: &Measure<'_>) -> Result<Vec<String>, String> {
+        operation.check_keys()?;
         let target = || self.select(need(&operation.id, "id")?);
         match operation.op {
             Verb::Update => return self.update(&target()?, operation, measure),
@@ -141,12 +143,17 @@ impl Document {
                 if list.strip_prefix(&target.path).is_some() {
                     return Err("an element cannot be moved into itself".into());
                 }
-                // A gap keeps the paths as they are until the element is in its new place.
-                let element = std::mem::replace(pointer::get(&mut self.0, &target.path)?, GAP.into());
-                let passes = list == from && operation.index.is_some_and(|index| index > at);
-                let children = self.children(&list)?;
-                children.insert((index + usize::from(passes)).min(children.len()), element);
-                close_gap(&mut self.0);
+                let element = pointer::get(&mut self.0, &target.path)?.take();
+                // The deeper list is changed first, since a change in the other may shift its path.
+                if list.len() > from.len() {
+                    self.children(&list)?.insert(index, element);
+                    self.children(from)?.remove(at);
+                } else {
+                    self.children(from)?.remove(at);
+                    let closes_up = list == from && index > at && operation.index.is_none();
+                    let children = self.children(&list)?;
+                    children.insert((index - usize::from(closes_up)).min(children.len()), element);
+                }
             }
             Verb::Replace => {
                 let Some(element) = &operation.element else {
@@ -268,19 +275,5 @@ impl Document {
             holder["elements"] = Json::Array(Vec::new());
         }
         holder["elements"].as_array_mut().ok_or_else(|| "`elements` is not a list".into())
-    }
-}
-
-/// Stands where a moving element was. No element is a string.
-const GAP: &str = "\0";
-
-fn close_gap(json: &mut Json) {
-    match json {
-        Json::Array(items) => {
-            items.retain(|item| item != GAP);
-            items.iter_mut().for_each(close_gap);
-        }
-        Json::Object(object) => object.values_mut().for_each(close_gap),
-        _ => {}
     }
 }

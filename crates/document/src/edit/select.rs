@@ -3,7 +3,7 @@
 use expr::did_you_mean;
 
 use crate::{
-    Document, Inputs,
+    Document, Inputs, Json,
     model::{Content, Node},
     read,
 };
@@ -49,12 +49,16 @@ impl Document {
     /// The element that `name` means: an id, `root`, a `name` that only it has, a component's name, a JSON path, `scene:2` for the second
     /// child of the outermost sequence, or `photo:3` for the third copy of a `for_each`.
     pub fn select(&self, name: &str) -> Result<Selection, String> {
+        // The root and paths are found without a walk over the whole document.
+        if name == "root" || self.is_element(name) {
+            return Ok(Selection { path: if name == "root" { "" } else { name }.into(), copy: None });
+        }
         let elements = self.elements();
         let by_id = elements.iter().find(|(_, element)| element.get("id").is_some_and(|id| id == name));
         let by_path =
             || elements.iter().find(|(path, _)| path == name || path.strip_prefix("components.") == Some(name));
         let mut called = elements.iter().filter(|(_, element)| element.get("name").is_some_and(|own| own == name));
-        let by_name = || called.next().filter(|_| name != "root" && called.next().is_none());
+        let by_name = || called.next().filter(|_| called.next().is_none());
         if let Some((path, _)) = by_id.or_else(by_path).or_else(by_name) {
             return Ok(Selection { path: path.clone(), copy: None });
         }
@@ -64,8 +68,8 @@ impl Document {
         // The `set` of a condition, which is where a finding's fix may point.
         let inner =
             name.contains("when") && super::pointer::get(&mut self.0.clone(), name).is_ok_and(|json| json.is_object());
-        if name == "root" || inner {
-            return Ok(Selection { path: if inner { name.into() } else { String::new() }, copy: None });
+        if inner {
+            return Ok(Selection { path: name.into(), copy: None });
         }
         let ids: Vec<_> = elements.iter().filter_map(|(_, element)| element.get("id")?.as_str()).collect();
         let advice = match did_you_mean(name, ids.iter().copied()) {
@@ -73,6 +77,22 @@ impl Document {
             near => near,
         };
         Err(format!("no element has the id `{name}`{advice}"))
+    }
+
+    /// What is at a JSON path.
+    pub fn at(&self, path: &str) -> Option<&Json> {
+        super::pointer::steps(path).try_fold(&self.0, |json, step| match json {
+            Json::Array(items) => items.get(step.parse::<usize>().ok()?),
+            other => other.get(step),
+        })
+    }
+
+    fn is_element(&self, path: &str) -> bool {
+        let inner = path.strip_prefix("components.").map(|rest| rest.split_once('.').map_or("", |(_, inner)| inner));
+        let is_child =
+            |step: &str| step.starts_with("elements[") && step.ends_with(']') && step.matches('[').count() == 1;
+        (inner == Some("") || inner.unwrap_or(path).split('.').all(is_child))
+            && self.at(path).is_some_and(Json::is_object)
     }
 
     fn numbered(&self, stem: &str, number: usize) -> Result<Selection, String> {

@@ -46,6 +46,8 @@ pub struct Placed {
     pub font_size: f64,
     /// From its parent's box to the picture.
     pub outer: Affine,
+    /// From its own box to the picture.
+    pub matrix: Affine,
     /// How much it is enlarged in all.
     pub zoom: f64,
     /// What it has from around it.
@@ -128,6 +130,7 @@ impl Drawer<'_> {
             bounds: located.matrix.transform_rect_bbox(rect.unwrap_or(located.own_box())),
             font_size: located.text.as_ref().map_or(subject.style.em, |text| text.block.font_size),
             outer: located.outer,
+            matrix: located.matrix,
             zoom: zoom(located.matrix),
             ambient: *ambient,
             ink: None,

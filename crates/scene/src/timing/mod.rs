@@ -30,7 +30,8 @@ pub struct Span {
     pub length: Time,
     /// When it can be seen or heard in the whole video, first to last. Nothing if it never can.
     pub showing: Option<[Time; 2]>,
-    pub(crate) moments: Vec<Time>,
+    /// What the times in its keyframes that refer to others come to.
+    pub moments: Vec<Time>,
     /// For a container that loops, the length of one round.
     pub(crate) cycle: Option<Time>,
 }

@@ -5,10 +5,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use document::Diagnostic;
 use media::Quality;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use store::{Asset, Status};
+use store::{Asset, Revision, Status};
 
 use super::{
     Call, Caller, Effect, Reply, assets,
@@ -77,20 +78,60 @@ impl Call for Render {
     const EFFECT: Effect = Effect::Adds;
 
     fn run(mut self, studio: &Studio, caller: &dyn Caller) -> Result<Reply> {
+        let ((draft, revision), mut batch) = (std::mem::take(&mut self.subject).open(studio)?, Batch::default());
+        self.prepare(studio, draft, revision.as_ref(), &mut batch)?;
+        batch.submit(studio, self.wait_seconds, caller)
+    }
+}
+
+/// Renders that are checked and have their paths, but are not queued yet.
+#[derive(Default)]
+pub(super) struct Batch {
+    pub(super) jobs: Vec<(Asset, String)>,
+    findings: Vec<Diagnostic>,
+}
+
+impl Batch {
+    /// Queues them, and waits.
+    pub(super) fn submit(self, studio: &Studio, wait_seconds: Option<f64>, caller: &dyn Caller) -> Result<Reply> {
+        studio.store()?.submit(&self.jobs)?;
+        let ids: Vec<_> = self.jobs.into_iter().map(|(asset, _)| asset.id).collect();
+        let assets = studio.wait(&ids, wait_seconds, caller)?;
+        let mut reply =
+            Reply { failed: assets.iter().any(|asset| asset.status == Status::Failed), ..assets::describe(&assets)? };
+        reply.json.extend((!self.findings.is_empty()).then(|| ("findings".into(), serde_json::json!(self.findings))));
+        Ok(reply)
+    }
+}
+
+impl Render {
+    /// Adds the jobs that it asks for to a batch.
+    pub(super) fn prepare(
+        &mut self,
+        studio: &Studio,
+        draft: Draft,
+        revision: Option<&Revision>,
+        batch: &mut Batch,
+    ) -> Result<()> {
         if self.variants.len() > MOST_VARIANTS {
             return Err(Error::arguments(format!("one call takes at most {MOST_VARIANTS} variants")));
         }
-        let ((draft, revision), store) = (std::mem::take(&mut self.subject).open(studio)?, studio.store()?);
+        let Batch { jobs, findings } = batch;
         let several = self.variants.len() > 1;
         self.variants.resize_with(self.variants.len().max(1), Variant::default);
-        let stem = revision.as_ref().map(|revision| revision.document_id.as_str()).filter(|id| !id.starts_with("doc_"));
+        let stem = revision.map(|revision| revision.document_id.as_str()).filter(|id| !id.starts_with("doc_"));
         let stem = file_name(stem.or(draft.document.json()["name"].as_str()).unwrap_or("render"));
         let mut places = Places {
             overwrite: self.overwrite,
-            taken: store.open_assets()?.into_iter().map(|asset| asset.path.into()).collect(),
+            taken: studio
+                .store()?
+                .open_assets()?
+                .iter()
+                .chain(jobs.iter().map(|(asset, _)| asset))
+                .map(|asset| asset.path.clone().into())
+                .collect(),
         };
 
-        let (mut jobs, mut findings) = (Vec::new(), Vec::new());
         for (index, variant) in self.variants.iter().enumerate() {
             let mut prepare = || {
                 let inputs = studio.with_brand(&draft, &variant.variation.clone().over(&self.variation).inputs()?);
@@ -125,8 +166,8 @@ impl Call for Render {
                     members(&path, plan.frames).iter().try_for_each(|path| compiled.spare(path))?;
                     let asset = Asset {
                         id: store::new_id("asset"),
-                        document_id: revision.as_ref().map(|revision| revision.document_id.clone()),
-                        revision: revision.as_ref().map(|revision| revision.number),
+                        document_id: revision.map(|revision| revision.document_id.clone()),
+                        revision: revision.map(|revision| revision.number),
                         about: serde_json::to_string(&plan)?,
                         path: path.to_string_lossy().into(),
                         status: Status::Queued,
@@ -154,17 +195,9 @@ impl Call for Render {
                 if several { Error { hint: format!("variants[{index}]: {error}"), ..error } } else { error }
             })?;
         }
-        store.submit(&jobs)?;
-        let ids: Vec<_> = jobs.into_iter().map(|(asset, _)| asset.id).collect();
-        let assets = studio.wait(&ids, self.wait_seconds, caller)?;
-        let mut reply =
-            Reply { failed: assets.iter().any(|asset| asset.status == Status::Failed), ..assets::describe(&assets)? };
-        reply.json.extend((!findings.is_empty()).then(|| ("findings".into(), serde_json::json!(findings))));
-        Ok(reply)
+        Ok(())
     }
-}
 
-impl Render {
     /// The file that a variant asks for, or else the folder for one.
     fn destination(&self, variant: &Variant, draft: &Draft, studio: &Studio) -> (PathBuf, Option<PathBuf>) {
         let Some(asked) = variant.output.as_ref().or(self.output.as_ref()) else {
