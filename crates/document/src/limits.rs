@@ -10,6 +10,8 @@ pub const FPS: f64 = 240.0;
 pub const ELEMENTS: usize = 50_000;
 /// The deepest nesting of elements and components.
 pub const DEPTH: usize = 48;
+/// The most items in one drawing, after its repeaters have run.
+pub const ITEMS: usize = 200_000;
 /// The most characters in one text element.
 pub const TEXT: usize = 100_000;
 /// The most sounds that play at once. Each is a process.

@@ -5,7 +5,7 @@ use std::array::from_fn;
 use fearless_simd::{Level, dispatch};
 use frame::{Brush, Geometry, Kind, Op, Style};
 use kurbo::{Affine, Point, Vec2};
-use peniko::{ColorStop, Gradient, GradientKind, InterpolationAlphaSpace};
+use peniko::{ColorStop, Extend, Gradient, GradientKind, InterpolationAlphaSpace};
 
 use crate::sheet::{Sheet, View};
 
@@ -62,7 +62,7 @@ impl<'a> Ramp<'a> {
                 color(&pair[0]).iter().zip(color(&pair[1])).map(|(a, b)| (a - b).abs() * 255.0).fold(0.0, f32::max);
             levels > 0.0 && length * f64::from((pair[1].offset - pair[0].offset) / levels) >= BAND
         };
-        let inside = center.is_none_or(|center| center.length() < 1.0);
+        let inside = center.is_none_or(|center| center.length() < 1.0) && gradient.extend == Extend::Pad;
         (op.bounds().area() >= AREA && inside && gradient.stops.windows(2).any(bands)).then_some(Self {
             gradient,
             transform,

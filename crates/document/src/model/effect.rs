@@ -6,7 +6,7 @@ use crate::{
     Json,
     read::{Read, Reader},
     schema::Type,
-    value::{Animated, Length, Literal, Point, expected},
+    value::{Animated, Fraction, Length, Literal, Paint, Point, expected},
 };
 
 /// The most points along a side of a warp's grid.
@@ -38,6 +38,31 @@ fields! {
         warp: Option<Animated<Grid>>,
         /// Repeats its box in every direction, to fill its parent.
         tile: bool,
+    }
+}
+
+fields! {
+    /// New colours for a picture, by the brightness of its own.
+    pub struct Tint {
+        /// What black becomes, up to what white does: one colour fills, two are a duotone and three a tritone. At most four.
+        colors: Vec<Animated<Paint>>,
+        /// How much of the change is made. Default 1.
+        amount: Animated<Fraction> = Fraction(1.0).into(),
+    }
+}
+
+impl Read for Tint {
+    fn read(json: &Json, reader: &mut Reader<'_>) -> Option<Self> {
+        let tint: Self = reader.object(json, &["colors"])?;
+        let colors = &json["colors"];
+        if tint.colors.len() > 4 || colors.as_array().is_some_and(Vec::is_empty) {
+            return reader.at("colors", |reader| reader.check(expected("one to four colours", colors)));
+        }
+        Some(tint)
+    }
+
+    fn describe() -> Type {
+        Type::object::<Self>("tint")
     }
 }
 

@@ -1,6 +1,6 @@
 //! The keys that elements share.
 
-use super::{Filter, Rule, Transition};
+use super::{Filter, Rule, Tint, Transition};
 use crate::value::{Animated, Corners, Fraction, Length, Paint, PathData, Pivot, Point, Scale, Sides, TimeSpec};
 
 choice! {
@@ -33,6 +33,9 @@ choice! {
 
     /// How a mask joins the masks before it.
     pub enum MaskMode { Add = "add", Subtract = "subtract", Intersect = "intersect", Difference = "difference", }
+
+    /// The way that a blur spreads.
+    pub enum BlurAxis { Both = "both", X = "x", Y = "y", }
 
     /// What of a matte counts.
     pub enum MatteMode { Alpha = "alpha", Luma = "luma", }
@@ -111,6 +114,12 @@ allow: Vec<Rule>,
         skew_axis: Option<Animated<f64>>,
         /// The point that it turns and scales about, or `anchor`. Default `center`.
         pivot: Option<Animated<Pivot>>,
+        /// A motion path: SVG path data, in pixels from the parent's top left, that its pivot is put on.
+        offset_path: Option<Animated<PathData>>,
+        /// How far along that path it is, from 0 to 1. Default: it goes the whole way as its time passes.
+        offset_distance: Option<Animated<f64>>,
+        /// Turns its right side to face along `offset_path`, or else the way that `x`, `y` and `translate` take it.
+        auto_orient: bool,
     }
 
     /// How an element's picture joins the others.
@@ -121,8 +130,12 @@ allow: Vec<Rule>,
         blend_mode: BlendMode,
         /// A Gaussian blur: the standard deviation, as in CSS's `blur()`.
         blur: Option<Animated<Length>>,
+        /// The way that `blur` spreads.
+        blur_axis: BlurAxis,
         /// Changes its colours, as CSS does: `"grayscale(1) contrast(1.2)"`, or `{"sepia": 0.5}` with amounts that can be animated. There are brightness, contrast, saturate, grayscale, sepia, invert and hue_rotate.
         filter: Filter,
+        /// Gives it new colours by its brightness. One tint, or a list to apply in turn.
+        tint: Vec<Tint>,
         /// A paint laid over all that it shows, and nothing else.
         overlay: Option<Animated<Paint>>,
         /// One shadow of its outline, or a list. `true` gives a soft one.
@@ -147,6 +160,12 @@ allow: Vec<Rule>,
         y: Animated<Length> = Length::px(8.0).into(),
         /// Its softness as in CSS's `box-shadow`, which is twice the standard deviation. Default 24.
         blur: Animated<Length> = Length::px(24.0).into(),
+        /// A factor on its colour's opacity.
+        opacity: Animated<Fraction> = Fraction(1.0).into(),
+        /// Turns the way that it falls, in degrees clockwise.
+        rotation: Animated<f64>,
+        /// Shows the shadow in place of the element.
+        alone: bool,
     }
 
     /// A path that cuts an element.
@@ -161,6 +180,8 @@ allow: Vec<Rule>,
         opacity: Animated<Fraction> = Fraction(1.0).into(),
         /// Grows the path by this many pixels, or shrinks it if negative.
         expand: Animated<f64>,
+        /// Softens its edge: the standard deviation in pixels.
+        blur: Animated<f64>,
     }
 
     /// Another element's picture used as a stencil.

@@ -1,22 +1,26 @@
 //! The typed form of a document.
 
+mod animator;
 mod delivery;
 mod effect;
 mod element;
 mod intent;
 mod media;
+mod modifier;
 mod motion;
 mod shape;
 mod text;
 
 use std::ops::Range;
 
+pub use animator::*;
 pub use delivery::*;
 pub use effect::*;
 pub use element::*;
 pub use intent::*;
 use kurbo::{Insets, Size};
 pub use media::*;
+pub use modifier::*;
 pub use motion::*;
 pub use shape::*;
 pub use text::*;

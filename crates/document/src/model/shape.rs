@@ -2,7 +2,7 @@
 
 use kurbo::Size;
 
-use super::{Ink, Transform};
+use super::{BlendMode, Ink, Merge, Offset, Pucker, Repeater, Transform, ZigZag};
 use crate::{
     Json,
     read::{Part, Read, Reader},
@@ -14,7 +14,9 @@ choice! {
     /// The `type` of an item in a `shape`.
     pub enum ItemType {
         Group = "group", Rect = "rect", Ellipse = "ellipse", Star = "star", Path = "path",
-        Fill = "fill", Stroke = "stroke", Trim = "trim", Round = "round", }
+        Fill = "fill", Stroke = "stroke", Trim = "trim", Round = "round", Offset = "offset", Merge = "merge",
+        Repeat = "repeat", ZigZag = "zigzag", Pucker = "pucker",
+    }
 
     /// Which parts of a path that crosses itself are inside.
     pub enum FillRule { NonZero = "nonzero", EvenOdd = "evenodd", }
@@ -61,6 +63,8 @@ fields! {
     pub struct Fade {
         /// From 0 to 1.
         opacity: Animated<Fraction> = Fraction(1.0).into(),
+        /// How its colours combine with those behind it.
+        blend_mode: BlendMode,
     }
 
     /// Where a group of items is pinned.
@@ -184,6 +188,16 @@ pub enum Item {
     Trim(Box<Trim>),
     /// Rounds the corners of the paths after it.
     Round(Box<Rounding>),
+    /// Grows or shrinks the paths after it.
+    Offset(Box<Offset>),
+    /// Makes one path of those after it, for the paints and modifiers before it.
+    Merge(Merge),
+    /// Draws the items after it several times.
+    Repeat(Box<Repeater>),
+    /// Gives the paths after it ridges.
+    ZigZag(Box<ZigZag>),
+    /// Puckers or bloats the paths after it.
+    Pucker(Box<Pucker>),
 }
 
 impl Item {
@@ -198,6 +212,11 @@ impl Item {
             ItemType::Stroke => Self::Stroke(Box::default()),
             ItemType::Trim => Self::Trim(Box::default()),
             ItemType::Round => Self::Round(Box::default()),
+            ItemType::Offset => Self::Offset(Box::default()),
+            ItemType::Merge => Self::Merge(Merge::default()),
+            ItemType::Repeat => Self::Repeat(Box::default()),
+            ItemType::ZigZag => Self::ZigZag(Box::default()),
+            ItemType::Pucker => Self::Pucker(Box::default()),
         }
     }
 
@@ -212,6 +231,11 @@ impl Item {
             Self::Stroke(stroke) => vec![&mut stroke.0, &mut stroke.1],
             Self::Trim(trim) => vec![&mut **trim],
             Self::Round(rounding) => vec![&mut **rounding],
+            Self::Offset(offset) => vec![&mut **offset],
+            Self::Merge(merge) => vec![merge],
+            Self::Repeat(repeater) => vec![&mut **repeater],
+            Self::ZigZag(ridges) => vec![&mut **ridges],
+            Self::Pucker(pucker) => vec![&mut **pucker],
         }
     }
 

@@ -1,6 +1,6 @@
 //! Text, captions and fonts.
 
-use super::{CaptionStyle, Ink};
+use super::{Animator, CaptionStyle, Ink, TextPath};
 use crate::{
     Json, Time,
     read::{Part, Read, Reader},
@@ -67,6 +67,12 @@ fields! {
     pub struct Words {
         /// The words, in which `\n` starts a new line; or a list of runs, as in `["Only ", {"text": "$5", "fill": "gold"}]`. A run takes `fill` and the keys of type.
         text: Runs,
+        /// Sets it along a path, in place of wrapping it.
+        text_path: Option<TextPath>,
+        /// Changes to ranges of its letters, which add up. Animate a range to send a change through the text.
+        animators: Vec<Animator>,
+        /// Centres its outline on the edges of the letters, over their fill.
+        stroke_over: bool,
     }
 
     /// How text fills its box.
@@ -150,6 +156,13 @@ still: bool,
 
 object!(Word, "word", "text", "start", "end");
 object!(FontFace, "font", "src");
+
+impl Words {
+    /// Whether its letters are placed one by one.
+    pub fn is_loose(&self) -> bool {
+        self.text_path.is_some() || !self.animators.is_empty()
+    }
+}
 
 /// The content of a captions element.
 #[derive(Debug, Clone, Default)]

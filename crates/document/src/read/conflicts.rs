@@ -2,8 +2,8 @@
 
 use super::Reader;
 use crate::{
-    Time,
-    model::{Content, ElementType, Node, Unit, find},
+    Time, limits,
+    model::{Content, ElementType, Node, Unit, expanded, find},
     presets,
     value::{Animated, Key, Moment, Repeat},
 };
@@ -80,6 +80,10 @@ impl Reader<'_> {
                     "words",
                     "expected words in order of `start`, each with an `end` that is not before it",
                 );
+            }
+            Content::Drawing(drawing) if expanded(&drawing.items) > limits::ITEMS as f64 => {
+                let message = format!("its repeaters make more than {} items; ask for fewer copies", limits::ITEMS);
+                self.at("items", |reader| reader.fail::<()>("limit", message));
             }
             _ => {}
         }

@@ -99,7 +99,12 @@ impl Draft {
             ElementType::Group => Content::Group,
             ElementType::Stack => Content::Stack(self.flex),
             ElementType::Sequence => Content::Sequence,
-            ElementType::Text => Content::Text(self.words, Box::new(self.captions.paragraph)),
+            ElementType::Text => {
+                if self.words.text_path.is_some() {
+                    self.captions.paragraph.text_wrap = TextWrap::Nowrap;
+                }
+                Content::Text(self.words, Box::new(self.captions.paragraph))
+            }
             ElementType::Captions => {
                 dress_captions(&mut self.node, &self.captions.paragraph);
                 Content::Captions(Box::new(self.captions))

@@ -16,7 +16,7 @@ use kurbo::Size;
 pub use length::{Corners, FontSize, Length, Pivot, Point, Scale, Sides};
 pub use lerp::Lerp;
 pub use moment::{Edge, Moment, Reference, Target, TimeSpec, Who};
-pub use paint::{Gradient, GradientType, Paint, Stop, Stops, parse_color};
+pub use paint::{Gradient, GradientType, Paint, Spread, Stop, Stops, parse_color};
 pub use plain::{Fraction, Gain, PathData, Text, ViewBox, Weight};
 pub use time::{FrameRate, Time};
 

@@ -54,6 +54,9 @@ impl Default for Paint {
 choice! {
     /// The shape of a gradient.
     pub enum GradientType { Linear = "linear", Radial = "radial", Conic = "conic", }
+
+    /// What lies beyond a gradient's ends.
+    pub enum Spread { Pad = "pad", Repeat = "repeat", Reflect = "reflect", }
 }
 
 fields! {
@@ -77,6 +80,8 @@ fields! {
         highlight_angle: Animated<f64>,
         /// Whether colour and opacity blend apart, as in SVG, rather than together, as in CSS.
         separate_alpha: bool,
+        /// What lies beyond its ends: their colours, or the gradient again.
+        spread: Spread,
     }
 }
 

@@ -8,7 +8,7 @@ use document::{
 };
 use frame::Brush;
 use kurbo::{Affine, Cap, Join, Point, Rect, Stroke, Vec2};
-use peniko::{Color, ColorStop, Gradient, InterpolationAlphaSpace};
+use peniko::{Color, ColorStop, Extend, Gradient, InterpolationAlphaSpace};
 
 use crate::{layout::Subject, style::Style};
 
@@ -31,6 +31,7 @@ struct Ramp {
     focus: Vec2,
     stops: Vec<(f64, Color)>,
     separate_alpha: bool,
+    extend: Extend,
 }
 
 impl Lerp for Settled {
@@ -85,7 +86,8 @@ fn ramp(gradient: &value::Gradient, clock: &Clock<'_>, rect: Rect, em: f64) -> R
         GradientType::Conic => (origin + center, Vec2::splat(angle.unwrap_or(0.0))),
     };
     let stops = gradient.stops.at(clock, |stops| stops.0.iter().map(|stop| (stop.offset, stop.color)).collect());
-    Ramp { kind: gradient.r#type, geometry, focus, stops, separate_alpha: gradient.separate_alpha }
+    let extend = [Extend::Pad, Extend::Repeat, Extend::Reflect][gradient.spread as usize];
+    Ramp { kind: gradient.r#type, geometry, focus, stops, separate_alpha: gradient.separate_alpha, extend }
 }
 
 fn settle(paint: &Animated<Paint>, clock: &Clock<'_>, rect: Rect, em: f64) -> Settled {
@@ -137,12 +139,17 @@ pub(super) fn brush(paint: &Animated<Paint>, clock: &Clock<'_>, rect: Rect, em: 
     } else {
         InterpolationAlphaSpace::Premultiplied
     };
-    Brush::Gradient(Arc::new((gradient.with_stops(&stops[..]).with_interpolation_alpha_space(alpha), transform)))
+    let gradient = gradient.with_stops(&stops[..]).with_interpolation_alpha_space(alpha).with_extend(ramp.extend);
+    Brush::Gradient(Arc::new((gradient, transform)))
 }
 
 /// The inherited `fill`.
 pub(super) fn ink(style: &Style<'_>, rect: Rect) -> Brush {
     style.fill.map_or(Brush::Solid(style.ink), |(paint, clock)| brush(paint, &clock, rect, style.em))
+}
+
+pub(super) fn join(join: model::Join) -> Join {
+    [Join::Miter, Join::Round, Join::Bevel][join as usize]
 }
 
 /// An outline, if any is asked for. `font_size` is given for one around text.
@@ -162,7 +169,7 @@ pub(super) fn stroke(
         .as_ref()
         .map_or(usual, |width| width.at(clock, |width| width.resolve(rect.size().min_side(), em)));
     let cap = [Cap::Butt, Cap::Round, Cap::Square][stroke.stroke_linecap as usize];
-    let join = [Join::Miter, Join::Round, Join::Bevel][stroke.stroke_linejoin as usize];
+    let join = join(stroke.stroke_linejoin);
     let mut line =
         Stroke::new(width).with_caps(cap).with_join(join).with_miter_limit(stroke.stroke_miterlimit.clamp(1.0, 100.0));
     let dashes: Vec<_> = stroke.stroke_dasharray.iter().map(|length| length.get(clock).max(0.0)).collect();

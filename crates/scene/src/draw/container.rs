@@ -106,6 +106,7 @@ impl<'s> Drawer<'s> {
         let mut located = Located {
             subject,
             rect,
+            area: area.size(),
             padding,
             safe,
             boxes,

@@ -1,9 +1,10 @@
-//! The colour filters of CSS as matrices, from the W3C's Filter Effects, level 1.
+//! Changes of colour as matrices: tints, and the filters of CSS from the W3C's Filter Effects, level 1.
 
 use std::array::from_fn;
 
 use document::model::FilterType;
-use frame::Effect;
+use frame::{Blend, Effect, Op};
+use peniko::Color;
 
 type Matrix = [[f64; 3]; 3];
 
@@ -30,4 +31,32 @@ pub(super) fn effect(kind: FilterType, amount: f64) -> Option<Effect> {
         _ => own * f64::from(row == column) + a * first[row][column] + b * second[row][column],
     };
     (own != 1.0).then(|| Effect::Recolor(from_fn(|row| from_fn(|column| entry(row, column) as f32))))
+}
+
+/// A picture with `amount` of its colours replaced by one to four others, which stand for black up to white.
+pub(super) fn tinted(ops: Vec<Op>, colors: &[Color], amount: f32) -> Vec<Op> {
+    let Some(first) = colors.first().filter(|_| amount > 0.0) else { return ops };
+    let luma = GREY[0].map(|weight| weight as f32);
+    // How much of a channel the stretch from one colour to the next adds.
+    let rise = |stretch: usize, channel: usize| {
+        colors.get(stretch + 1).map_or(0.0, |to| to.components[channel] - colors[stretch].components[channel])
+    };
+    let matrix = |entry: &dyn Fn(usize, usize) -> f32| Effect::Recolor(from_fn(|row| from_fn(|part| entry(row, part))));
+    if colors.len() <= 2 {
+        let entry = |row: usize, column: usize| match column {
+            3 => first.components[row] * amount,
+            _ => rise(0, row) * luma[column] * amount + (1.0 - amount) * f32::from(row == column),
+        };
+        return Op::apply(ops, matrix(&entry));
+    }
+    // Channels are clamped, so each can first hold how far along one stretch the brightness is.
+    let stretches = (colors.len() - 1) as f32;
+    let along = matrix(&|row, column| if column == 3 { -(row as f32) } else { luma[column] * stretches });
+    let colored = matrix(&|row, column| if column == 3 { first.components[row] } else { rise(column, row) });
+    let changed = Op::apply(Op::apply(ops.clone(), along), colored);
+    if amount >= 1.0 {
+        return changed;
+    }
+    let layer = |ops, opacity, blend| Op::apply(ops, Effect::Composite { opacity, blend });
+    layer([layer(ops, 1.0 - amount, Blend::NORMAL), layer(changed, amount, Blend::Plus)].concat(), 1.0, Blend::NORMAL)
 }

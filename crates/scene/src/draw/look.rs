@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use document::model::{BlendMode, Content, Mask, MaskMode, MatteMode, Node};
+use document::model::{BlendMode, BlurAxis, Content, Mask, MaskMode, MatteMode, Node};
 use frame::{Blend, Brush, Effect, Geometry, Op, Style};
 use kurbo::{Affine, Join, Stroke, Vec2};
 use peniko::{Color, Fill, Mix};
@@ -54,6 +54,10 @@ pub(super) fn dress(mut ops: Vec<Op>, located: &Located<'_>) -> Vec<Op> {
     for effect in look.filter.0.iter().filter_map(|(kind, amount)| filter::effect(*kind, amount.get(&subject.clock))) {
         ops = Op::apply(ops, effect);
     }
+    for tint in &look.tint {
+        let colors: Vec<_> = tint.colors.iter().map(|paint| brush::color(paint, &subject.clock)).collect();
+        ops = filter::tinted(ops, &colors, tint.amount.at(&subject.clock, |share| share.0).min(1.0) as f32);
+    }
     if let Some(paint) = &look.overlay {
         ops = overlaid(ops, brush::brush(paint, &subject.clock, located.own_box(), subject.style.em), located.matrix);
     }
@@ -62,17 +66,21 @@ pub(super) fn dress(mut ops: Vec<Op>, located: &Located<'_>) -> Vec<Op> {
     }
     if let Some(blur) = &look.blur {
         // A stretched element has a stretched blur.
-        let [a, b, c, d, ..] = located.matrix.as_coeffs();
+        let [x, y] = [BlurAxis::Y, BlurAxis::X].map(|other| f64::from(look.blur_axis != other));
+        let [a, b, c, d, ..] = located.matrix.pre_scale_non_uniform(x, y).as_coeffs();
         ops = Op::apply(ops, Effect::Blur { sigma: Vec2::new(a.hypot(c), b.hypot(d)) * length(blur).max(0.0) });
     }
     // As in CSS, the first shadow is on top.
     let shadows = look.shadow.iter().rev().flat_map(|shadow| {
-        let offset = carry(located.matrix, Vec2::new(length(&shadow.x), length(&shadow.y)));
+        let turned = located.matrix.pre_rotate(shadow.rotation.get(&subject.clock).to_radians());
+        let offset = carry(turned, Vec2::new(length(&shadow.x), length(&shadow.y)));
+        let opacity = shadow.opacity.at(&subject.clock, |share| share.0).clamp(0.0, 1.0) as f32;
+        let color = brush::color(&shadow.color, &subject.clock).multiply_alpha(opacity);
         let sigma = length(&shadow.blur).max(0.0) / 2.0 * zoom(located.matrix);
-        Op::apply(ops.clone(), Effect::Shadow { offset, sigma, color: brush::color(&shadow.color, &subject.clock) })
+        Op::apply(ops.clone(), Effect::Shadow { offset, sigma, color })
     });
     let shadows: Vec<_> = shadows.collect();
-    ops.splice(0..0, shadows);
+    ops.splice(..if look.shadow.iter().any(|shadow| shadow.alone) { ops.len() } else { 0 }, shadows);
     ops
 }
 
@@ -103,6 +111,7 @@ fn masked(ops: Vec<Op>, masks: &[Mask], located: &Located<'_>) -> Vec<Op> {
         )
     };
     if let [mask @ Mask { mode: MaskMode::Add | MaskMode::Intersect, invert: false, .. }] = masks
+        && mask.blur.get(clock) <= 0.0
         && let (geometry, 1.0, 0.0) = settled(mask)
     {
         return Op::apply(ops, Effect::Clip { geometry, transform });
@@ -121,6 +130,7 @@ fn masked(ops: Vec<Op>, masks: &[Mask], located: &Located<'_>) -> Vec<Op> {
         let [mut shape, edge] =
             [FILL, edge].map(|style| Vec::from_iter(Op::vector(geometry.clone(), transform, style, white())));
         shape = if expand < 0.0 { through(shape, edge, true) } else { [shape, edge].concat() };
+        shape = Op::apply(shape, Effect::Blur { sigma: Vec2::splat(mask.blur.get(clock).max(0.0) * zoom(transform)) });
         if mask.invert {
             shape = through(everything(), shape, true);
         }
@@ -140,6 +150,13 @@ pub(super) fn join(mut ops: Vec<Op>, node: &Node, matte: Option<Vec<Op>>, opacit
         let mode = frame::MatteMode { luma: matte.mode == MatteMode::Luma, invert: matte.invert };
         ops = Op::apply(ops, Effect::Matte { ops: stencil.into(), mode });
     }
+    if node.look.blend_mode == BlendMode::Normal && opacity >= 1.0 {
+        return ops;
+    }
+    Op::apply(ops, Effect::Composite { opacity: opacity as f32, blend: blend(node.look.blend_mode) })
+}
+
+pub(super) fn blend(mode: BlendMode) -> Blend {
     // The modes are in the order of CSS, in both lists.
     const MIXES: [Mix; 16] = [
         Mix::Normal,
@@ -159,10 +176,5 @@ pub(super) fn join(mut ops: Vec<Op>, node: &Node, matte: Option<Vec<Op>>, opacit
         Mix::Color,
         Mix::Luminosity,
     ];
-    let blend = match node.look.blend_mode {
-        BlendMode::Normal if opacity >= 1.0 => return ops,
-        BlendMode::PlusLighter => Blend::Plus,
-        mode => Blend::Mix(MIXES[mode as usize]),
-    };
-    Op::apply(ops, Effect::Composite { opacity: opacity as f32, blend })
+    MIXES.get(mode as usize).map_or(Blend::Plus, |mix| Blend::Mix(*mix))
 }

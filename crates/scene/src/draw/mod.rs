@@ -1,10 +1,13 @@
 //! The display list at a time: a walk over the elements that show.
 
 mod artwork;
+mod boolean;
 mod brush;
 mod captions;
 mod container;
+mod distort;
 mod filter;
+mod letters;
 mod look;
 mod paths;
 mod picture;
@@ -13,6 +16,7 @@ mod projection;
 mod shapes;
 mod survey;
 mod text;
+mod travel;
 mod trim;
 
 use std::sync::Arc;
@@ -20,7 +24,7 @@ use std::sync::Arc;
 use document::{
     Time,
     model::{Content, Fit, Node, Transform, Unit},
-    value::Pivot,
+    value::{Animated, Clock, Length},
 };
 use frame::Op;
 use kurbo::{Affine, Insets, Point, Rect, Size, Vec2};
@@ -41,6 +45,8 @@ struct Located<'s> {
     subject: Subject<'s>,
     /// Its box in its parent's.
     rect: Rect,
+    /// The size of what it is placed in.
+    area: Size,
     padding: Insets,
     /// The safe area, from its own top left.
     safe: Rect,
@@ -107,6 +113,7 @@ fn draw_through(
     let root = Located {
         subject: scene.subject(0, time, &Style::new(scene)),
         rect: canvas,
+        area: canvas.size(),
         padding: Insets::ZERO,
         safe: shrink(canvas, scene.composition.safe),
         boxes: None,
@@ -131,7 +138,15 @@ impl<'s> Drawer<'s> {
         let (subject, size) = (located.subject, located.rect.size());
         located.text = self.setting(located);
         let anchor = subject.point(subject.node.placement.anchor.as_ref(), size).unwrap_or_default();
-        let own = transform(&subject.node.transform, &subject, size, anchor, size.to_vec2() / 2.0);
+        let (place, area) = (&subject.node.placement, located.area);
+        let position = |clock: &Clock<'_>| {
+            let along = |length: &Option<Animated<Length>>, whole| {
+                length.as_ref().map_or(0.0, |length| Subject { clock: *clock, ..subject }.length(length, whole))
+            };
+            Vec2::new(along(&place.x, area.width), along(&place.y, area.height))
+        };
+        let frame = Placing { size, origin: located.rect.origin().to_vec2(), anchor, pivot: size.to_vec2() / 2.0 };
+        let own = transform(&subject.node.transform, &subject, frame, position);
         // A bare text's box may be far wider than its words, which are what is seen to move.
         let words =
             located.text.as_ref().filter(|_| subject.node.surface.background.is_none()).and_then(text::Setting::rect);
@@ -210,29 +225,45 @@ fn moves_within(node: &Node, step: &motion::Move<'_>) -> bool {
     }
 }
 
-/// A transform's parts as one matrix, about its pivot or else about `usual`.
-fn transform(parts: &Transform, subject: &Subject<'_>, size: Size, anchor: Vec2, usual: Vec2) -> Affine {
+/// The box that a transform acts on.
+#[derive(Clone, Copy)]
+struct Placing {
+    size: Size,
+    /// Where its top left lies in its parent.
+    origin: Vec2,
+    anchor: Vec2,
+    /// The pivot, if the transform names none.
+    pivot: Vec2,
+}
+
+/// A transform's parts as one matrix. `position` is any other move that the box makes.
+fn transform(parts: &Transform, subject: &Subject<'_>, at: Placing, position: impl Fn(&Clock<'_>) -> Vec2) -> Affine {
     let clock = &subject.clock;
-    let radians = |degrees: &Option<document::value::Animated<f64>>| {
-        degrees.as_ref().map_or(0.0, |degrees| degrees.get(clock).to_radians())
+    let radians =
+        |degrees: &Option<Animated<f64>>| degrees.as_ref().map_or(0.0, |degrees| degrees.get(clock).to_radians());
+    let shift = |clock: &Clock<'_>| {
+        let resolve = |shift: &document::value::Point| shift.resolve(at.size, subject.style.em);
+        parts.translate.as_ref().map_or(Vec2::ZERO, |shift| shift.at(clock, resolve))
     };
-    let shift = parts
-        .translate
-        .as_ref()
-        .map_or(Vec2::ZERO, |shift| shift.at(clock, |shift| shift.resolve(size, subject.style.em)));
     let scale = parts.scale.as_ref().map_or(Vec2::splat(1.0), |scale| scale.at(clock, |scale| scale.0));
     let mut linear = Affine::scale_non_uniform(scale.x, scale.y);
     if parts.skew.is_some() {
         let axis = Affine::rotate(radians(&parts.skew_axis));
         linear = axis * Affine::skew(radians(&parts.skew).tan(), 0.0) * axis.inverse() * linear;
     }
-    linear = linear.then_rotate(radians(&parts.rotation));
-    if linear == Affine::IDENTITY {
-        return Affine::translate(shift);
+    let on_path = travel::on_path(parts, clock);
+    let heading = match on_path {
+        _ if !parts.auto_orient => 0.0,
+        Some(frame) => frame.tangent.angle(),
+        None => travel::heading(clock, |clock| position(clock) + shift(clock)),
+    };
+    linear = linear.then_rotate(radians(&parts.rotation) + heading);
+    if linear == Affine::IDENTITY && on_path.is_none() {
+        return Affine::translate(shift(clock));
     }
-    let pivot: Option<&document::value::Animated<Pivot>> = parts.pivot.as_ref();
-    let pivot = pivot.map_or(usual, |pivot| subject.point(Some(pivot), size).unwrap_or(anchor));
-    linear.pre_translate(-pivot).then_translate(pivot + shift)
+    let pivot = parts.pivot.as_ref().map_or(at.pivot, |pivot| subject.point(Some(pivot), at.size).unwrap_or(at.anchor));
+    let target = on_path.map_or(pivot, |frame| frame.point.to_vec2() - at.origin);
+    linear.pre_translate(-pivot).then_translate(target + shift(clock))
 }
 
 /// How much a matrix enlarges lengths, on average.

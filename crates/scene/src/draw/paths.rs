@@ -3,7 +3,7 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use frame::Geometry;
-use kurbo::{BezPath, Line, ParamCurve, PathEl, PathSeg, Point, Rect, RoundedRectRadii, Vec2};
+use kurbo::{BezPath, CubicBez, Line, ParamCurve, ParamCurveNearest, PathEl, PathSeg, Point, Rect, RoundedRectRadii, Vec2};
 
 /// The handle length that makes a cubic curve closest to a quarter circle.
 const KAPPA: f64 = 0.551_915_024_5;
@@ -40,13 +40,33 @@ pub(super) fn rounded(bounds: Rect, radii: RoundedRectRadii) -> Geometry {
     if radii.as_single_radius() == Some(0.0) { Geometry::Rect(bounds) } else { rect(bounds, radii).into() }
 }
 
+/// The sides of each unbroken line of a path that has any, and whether it is closed.
+pub(super) fn lines(path: &BezPath) -> impl Iterator<Item = (Vec<PathSeg>, bool)> {
+    let lines = path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_))).map(|line| {
+        let is_dot = |side: &PathSeg| matches!(side, PathSeg::Line(side) if side.length() < 1e-9);
+        let sides = kurbo::segments(line.iter().copied()).filter(|side| !is_dot(side)).collect::<Vec<_>>();
+        (sides, line.last() == Some(&PathEl::ClosePath))
+    });
+    lines.filter(|(sides, _)| !sides.is_empty())
+}
+
+/// A curve as a line if it is one, as the sides of stars and of paths that morph are.
+fn straightened(side: PathSeg) -> PathSeg {
+    let (CubicBez { p1, p2, .. }, chord) = (side.to_cubic(), Line::new(side.start(), side.end()));
+    if [p1, p2].iter().all(|handle| chord.nearest(*handle, 0.0).distance_sq < 1e-6) { chord.into() } else { side }
+}
+
 /// Rounds each corner between two straight sides, as far as the sides' middles allow.
 pub(super) fn round_corners(path: &BezPath, radius: f64) -> BezPath {
     let mut rounded = BezPath::new();
-    for line in path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_))) {
-        let is_dot = |side: &PathSeg| matches!(side, PathSeg::Line(side) if side.length() < 1e-9);
-        let sides: Vec<_> = kurbo::segments(line.iter().copied()).filter(|side| !is_dot(side)).collect();
-        let closed = line.last() == Some(&PathEl::ClosePath);
+    let straight: BezPath = lines(path)
+        .flat_map(|(sides, closed)| {
+            let start = PathEl::MoveTo(sides[0].start());
+            let sides = sides.into_iter().map(|side| straightened(side).as_path_el());
+            [start].into_iter().chain(sides).chain(closed.then_some(PathEl::ClosePath))
+        })
+        .collect();
+    for (sides, closed) in lines(&straight) {
         // Where the curve at the end of a side leaves it, and where it joins the next.
         let corner = |index: usize| match (sides[index], sides[(index + 1) % sides.len()]) {
             (PathSeg::Line(a), PathSeg::Line(b)) if closed || index + 1 < sides.len() => {
@@ -62,7 +82,7 @@ pub(super) fn round_corners(path: &BezPath, radius: f64) -> BezPath {
             rounded.push(corner(index).map_or(*side, |(from, _)| Line::new(from, from).into()).as_path_el());
             corner(index).into_iter().for_each(|(from, to)| quarter(&mut rounded, from, side.end(), to));
         }
-        rounded.extend((closed && !sides.is_empty()).then_some(PathEl::ClosePath));
+        rounded.extend(closed.then_some(PathEl::ClosePath));
     }
     rounded
 }

@@ -1,5 +1,6 @@
 //! What there is to know about each element as it is drawn, for those who judge a picture rather than paint it.
 
+use document::model::Content;
 use frame::{Brush, Kind, Op};
 use kurbo::{Affine, Rect, Vec2};
 use peniko::Color;
@@ -18,7 +19,7 @@ pub struct Ambient {
     pub blur: f64,
     /// Whether it is coming in, going out or in a transition.
     pub is_passing: bool,
-    /// Whether it is warped, tiled or turned in space, so that its bounds are not where it shows.
+    /// Whether it is warped, tiled, turned in space or set letter by letter, so that its bounds are not where it shows.
     pub is_bent: bool,
     /// Whether it is masked or blended, so that more or less of it may show.
     pub is_mixed: bool,
@@ -117,6 +118,7 @@ impl Drawer<'_> {
             poses.clone().map(|pose| if pose.is_hidden() { 0.0 } else { pose.opacity }).product::<f64>() * opacity;
         ambient.is_passing |= poses.clone().any(|pose| pose.is_passing);
         ambient.is_bent |= keys.tile || keys.warp.is_some() || keys.rotation_x.is_some() || keys.rotation_y.is_some();
+        ambient.is_bent |= matches!(&node.content, Content::Text(words, _) if words.is_loose());
         ambient.is_mixed |= !look.masks.is_empty() || look.matte.is_some() || look.blend_mode != Default::default();
         ambient.blur += look.blur.as_ref().map_or(0.0, |blur| subject.length(blur, located.rect.size().min_side()))
             * zoom(located.matrix);

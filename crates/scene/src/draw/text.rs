@@ -2,12 +2,19 @@
 
 use std::sync::Arc;
 
-use document::model::{Content, Unit, VerticalAlign};
+use document::{
+    model::{Content, Unit, VerticalAlign},
+    value::Lerp,
+};
 use frame::{Blend, Brush, Effect, Geometry, MatteMode, Op, Style};
-use kurbo::{Affine, Join, Rect, Vec2};
+use kurbo::{Affine, Join, Rect, Stroke, Vec2};
 use peniko::{Color, Fill};
 
-use super::{Drawer, Located, Posed, brush, plates};
+use super::{
+    Drawer, Located, Posed, brush,
+    letters::{self, Letter},
+    plates, zoom,
+};
 use crate::{
     motion,
     pose::Pose,
@@ -48,7 +55,9 @@ pub(super) struct Pen<'a> {
     pub(super) setting: &'a Setting<'a>,
     /// From the block to the frame.
     pub(super) matrix: Affine,
-    outline: Option<(Style, Brush)>,
+    outline: Option<(Arc<Stroke>, Brush)>,
+    /// Whether the outline lies over the letters, and not only outside them.
+    is_over: bool,
     /// One for each span.
     fills: Vec<Brush>,
     /// All outlines go under all fills, so that none bites into the letter before it.
@@ -65,12 +74,13 @@ impl Pen<'_> {
     }
 
     fn outline(&self, part: &Part, matrix: Affine) -> Vec<Op> {
-        let Some((style, brush)) = &self.outline else { return Vec::new() };
+        let Some((line, brush)) = &self.outline else { return Vec::new() };
+        let style = Style::Stroke(line.clone());
         let letters = part.glyphs.iter().filter(|(glyphs, _)| !glyphs.has_own_colors());
         let line = letters
             .filter_map(|(glyphs, _)| Op::vector(glyphs.clone(), matrix, style.clone(), brush.clone()))
             .collect();
-        if self.fills.iter().all(Brush::is_opaque) {
+        if self.is_over || self.fills.iter().all(Brush::is_opaque) {
             return line;
         }
         let letters = self.fill(part, matrix, Some(&Brush::Solid(Color::WHITE))).into();
@@ -92,14 +102,39 @@ impl Pen<'_> {
         if steps.iter().any(|step| step.0.is_hidden()) {
             return;
         }
-        let [outline, letters] = [self.outline(part, matrix), fill(self, matrix)];
+        let mut layers = [self.outline(part, matrix), fill(self, matrix)];
+        layers.rotate_left(self.is_over.into());
+        let [below, above] = layers;
         if steps.iter().all(|step| step.0.only_moves()) {
-            self.passes[0].extend(outline);
-            return self.passes[1].extend(letters);
+            self.passes[0].extend(below);
+            return self.passes[1].extend(above);
         }
         let finish =
             |ops, Posed(pose, rect, matrices): &Posed| pose.finish(ops, *rect, *matrices, self.setting.bleed());
-        self.passes[1].extend(steps.iter().rev().fold([outline, letters].concat(), finish));
+        self.passes[1].extend(steps.iter().rev().fold([below, above].concat(), finish));
+    }
+
+    /// Adds a letter that is placed and dressed by itself.
+    fn add_loose(&mut self, part: &Part, levels: &Levels, letter: &Letter) {
+        let towards = |brush: &Brush, colors: &[(Color, f64)]| {
+            colors.iter().fold(brush.clone(), |brush, (to, share)| match brush {
+                Brush::Solid(from) => Brush::Solid(Lerp::lerp(from, *to, *share)),
+                _ if *share >= 0.5 => Brush::Solid(*to),
+                gradient => gradient,
+            })
+        };
+        let widening = letter.widening * if self.is_over { 1.0 } else { 2.0 };
+        let outline = self.outline.as_ref().map(|(line, brush)| {
+            (Arc::new(Stroke { width: line.width + widening, ..(**line).clone() }), towards(brush, &letter.strokes))
+        });
+        let fills = self.fills.iter().map(|brush| towards(brush, &letter.fills)).collect();
+        let mut pen = Self { matrix: self.matrix * letter.matrix, outline, fills, passes: Default::default(), ..*self };
+        pen.add(part, levels, |pen, matrix| pen.fill(part, matrix, None));
+        let sigma = Vec2::splat(letter.blur.max(0.0) * zoom(self.matrix));
+        for (pass, ops) in self.passes.iter_mut().zip(pen.passes) {
+            let fade = Effect::Composite { opacity: letter.opacity as f32, blend: Blend::NORMAL };
+            pass.extend(Op::apply(Op::apply(ops, Effect::Blur { sigma }), fade));
+        }
     }
 }
 
@@ -122,12 +157,11 @@ impl<'s> Drawer<'s> {
         let (subject, block) = (&located.subject, &setting.block);
         let Some(whole) = block.parts(0).first() else { return Vec::new() };
         // The inner half of the line is covered or cut away, and mitres would make spikes of sharp letters.
+        let is_over = matches!(&subject.node.content, Content::Text(words, _) if words.stroke_over);
         let outline =
             brush::stroke(&subject.node.stroke, subject, whole.rect, Some(block.font_size)).map(|(line, brush)| {
-                (
-                    Style::Stroke(Arc::new(kurbo::Stroke { width: line.width * 2.0, ..line.with_join(Join::Round) })),
-                    brush,
-                )
+                let width = line.width * if is_over { 1.0 } else { 2.0 };
+                (Arc::new(Stroke { width, ..line.with_join(Join::Round) }), brush)
             });
         let forced = self.letters.filter(|_| !self.ambient.is_matte).map(Brush::Solid);
         let fills = setting
@@ -140,6 +174,7 @@ impl<'s> Drawer<'s> {
             setting,
             matrix: located.matrix.pre_translate(setting.offset),
             outline,
+            is_over,
             fills,
             passes: Default::default(),
         };
@@ -150,6 +185,9 @@ impl<'s> Drawer<'s> {
         match &subject.node.content {
             Content::Captions(captions) if captions.cues.is_empty() => {
                 self.captions(subject, &captions.speech, &mut pen)
+            }
+            Content::Text(words, _) if let Some(letters) = letters::letters(words, subject, setting) => {
+                block.parts(3).iter().zip(&letters).for_each(|(part, letter)| pen.add_loose(part, &levels, letter));
             }
             _ => {
                 for part in block.parts(levels.last().map_or(0, |(level, _)| *level)) {

@@ -22,6 +22,7 @@ pub(super) struct Run {
 pub(super) struct Cluster {
     pub(super) glyphs: Vec<Glyph>,
     pub(super) rect: Rect,
+    pub(super) baseline: f64,
     /// Its stretch of a line under or through the text.
     pub(super) rule: Option<Rect>,
     pub(super) is_space: bool,
@@ -37,6 +38,8 @@ pub(super) struct Cluster {
 #[derive(Debug)]
 pub(crate) struct Part {
     pub(crate) rect: Rect,
+    /// That of its first letter.
+    pub(crate) baseline: f64,
     /// Where it starts in the text.
     pub(crate) byte: usize,
     /// For each of [`UNITS`], the number of the part that holds this one's first letter.
@@ -127,6 +130,6 @@ impl Block {
         }
         let (first, within) = &letters[0];
         let rect = letters.iter().fold(first.rect, |rect, (cluster, _)| rect.union(cluster.rect));
-        Part { rect, byte: first.byte, within: *within, is_rtl: first.is_rtl, glyphs }
+        Part { rect, baseline: first.baseline, byte: first.byte, within: *within, is_rtl: first.is_rtl, glyphs }
     }
 }

@@ -299,6 +299,7 @@ impl Fitting<'_> {
                     clusters.push(Cluster {
                         glyphs: glyphs.collect(),
                         rect: Rect::new(x, top, end, bottom),
+                        baseline,
                         rule: rule
                             .map(|(up, thickness)| Rect::new(x, baseline - px(up), end, baseline - px(up - thickness))),
                         is_space: letter.chars().all(|c| c.is_whitespace() || matches!(c, '\u{2066}'..='\u{2069}')),
