@@ -132,7 +132,7 @@ pub(crate) fn drawing(name: &str, palette: &[Animated<Paint>], outline: &Stroke)
     let ink = |ink: usize| palette.get((ink * palette.len()).div_ceil(INKS.len() - 1).saturating_sub(1)).cloned();
     let item = |(layer, (own, shade)): (Layer, (usize, usize))| {
         let lay = |paint: Option<Animated<Paint>>, opacity: f64| {
-            let fade = Fade { opacity: Fraction(opacity).into() };
+            let fade = Fade { opacity: Fraction(opacity).into(), ..Fade::default() };
             let Some(width) = layer.line else {
                 let fill_rule = if layer.is_even_odd { FillRule::EvenOdd } else { FillRule::NonZero };
                 return Item::Fill(Box::new((Ink { fill: paint }, Filling { fill_rule }, fade)));
