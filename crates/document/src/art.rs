@@ -49,13 +49,14 @@ fn ranked(query: &str) -> Vec<icons::Found> {
 
 /// The name of what best pictures a subject: an illustration that has all of its words, or else an icon.
 pub fn find(subject: &str) -> Result<&'static str, String> {
-    let (art, icons) = (ranked(subject), icons::ranked(subject));
-    let named = ART.keys().copied().find(|name| *name == subject);
-    let whole = art.iter().chain(&icons).find(|found| found.is_whole);
-    let best = whole.or(art.first()).or(icons.first()).map(|found| found.name);
-    named
-        .or(best)
-        .ok_or_else(|| format!("nothing pictures `{subject}`; name a plain object in English, such as `coffee`"))
+    let art = ranked(subject);
+    let whole = |all: &[icons::Found]| all.iter().find(|found| found.is_whole).map(|found| found.name);
+    let other = || {
+        let icons = icons::ranked(subject);
+        whole(&icons).or(art.iter().chain(&icons).next().map(|found| found.name))
+    };
+    let found = ART.keys().copied().find(|name| *name == subject).or(whole(&art)).or_else(other);
+    found.ok_or_else(|| format!("nothing pictures `{subject}`; name a plain object in English, such as `coffee`"))
 }
 
 /// An icon as a solid: its lines stand out from a slab of their own shape.

@@ -14,6 +14,7 @@ pub mod art;
 pub mod icons;
 pub mod limits;
 pub mod model;
+pub mod phrase;
 pub mod platform;
 pub mod presets;
 mod probe;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use document::{
     Cue, Diagnostic, Probe, Severity, Time,
     model::{Content, Node, Speech, TextDirection, Word},
+    phrase,
 };
 use icu_properties::{
     CodePointMapData,
@@ -73,9 +74,23 @@ pub(super) fn group_at(speech: &Speech, now: Time) -> Option<Range<usize>> {
             next - start < max_words && chars <= max_chars && !is_break(*next)
         };
         let mut end = start + 1 + (start + 1..words.len()).take_while(fits).count();
-        // Unless the groups' size is given, a sentence's last word is not left alone.
-        let leaves_one = end < words.len() && !is_break(end) && (end + 1 == words.len() || is_break(end + 1));
-        end -= usize::from(leaves_one && speech.max_words.or(speech.max_chars).is_none());
+        // Unless its words are counted, a group that stops within a sentence stops where a phrase does.
+        if speech.max_words.is_none() && pauses && end < words.len() && !is_break(end) {
+            let (fullest, is_last) = (end, |next: usize| next == words.len() || is_break(next));
+            let grade = |next: usize| {
+                let (before, after) = (words[next - 1].text.trim(), &words[next].text);
+                let marks = [
+                    (before.ends_with([',', ';', ':', '،', '，', '、']), 4),
+                    (phrase::opens(after), 3),
+                    (phrase::leads(after) && !phrase::opens(after), 2),
+                    (phrase::leads(before), -6),
+                    (is_last(next + 1), -4),
+                    (next == start + 1, -4),
+                ];
+                marks.iter().filter(|(has, _)| *has).map(|(_, worth)| worth).sum::<i64>() - (fullest - next) as i64
+            };
+            end = (start + 1..=fullest).max_by_key(|next| grade(*next)).unwrap_or(end);
+        }
         if end > spoken {
             return (!pauses || now < words[end - 1].end + speech.pause).then_some(start..end);
         }
