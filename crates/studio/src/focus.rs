@@ -67,18 +67,21 @@ pub(crate) fn focus(picture: &Picture) -> [f64; 2] {
     (0..4).fold(best.unwrap_or_default().1, |center, _| middle(center))
 }
 
-/// For the top, the middle and the foot of a picture, the grey from 0 to 1 that all but a fiftieth of it is darker than.
-pub(crate) fn highlights(picture: &Picture) -> [f64; 3] {
-    [0, 1, 2].map(|band| {
-        let rows = band * picture.height / 3..((band + 1) * picture.height / 3).max(band * picture.height / 3 + 1);
-        let grey = |[r, g, b, _]: [u8; 4]| {
-            [(r, 0.2126), (g, 0.7152), (b, 0.0722)]
-                .map(|(part, weight)| f64::from(part).powi(2) * weight)
-                .iter()
-                .sum::<f64>()
-        };
-        let mut greys: Vec<_> = rows.flat_map(|y| (0..picture.width).map(move |x| grey(picture.pixel(x, y)))).collect();
-        let place = greys.len() * 49 / 50;
-        (greys.select_nth_unstable_by(place, f64::total_cmp).1.sqrt() / 2.55).round() / 100.0
-    })
+/// For each cell of a square grid over a picture, row by row, its darkest and its lightest grey as a hexadecimal digit each.
+pub(crate) fn tones(picture: &Picture) -> String {
+    const SIDE: u32 = 16;
+    let grey = |[r, g, b, _]: [u8; 4]| {
+        let squares = [(r, 0.2126), (g, 0.7152), (b, 0.0722)].map(|(part, weight)| f64::from(part).powi(2) * weight);
+        squares.iter().sum::<f64>().sqrt() / 17.0
+    };
+    let span = |cell: u32, side: u32| cell * side / SIDE..((cell + 1) * side / SIDE).max(cell * side / SIDE + 1);
+    let cell = |index: u32| {
+        let (columns, rows) = (span(index % SIDE, picture.width), span(index / SIDE, picture.height));
+        let mut greys: Vec<_> = rows.flat_map(|y| columns.clone().map(move |x| grey(picture.pixel(x, y)))).collect();
+        greys.sort_by(f64::total_cmp);
+        // Specks hide no letter.
+        let specks = greys.len() / 16;
+        format!("{:x}{:x}", greys[specks] as u8, greys[greys.len() - 1 - specks].ceil().min(15.0) as u8)
+    };
+    (0..SIDE * SIDE).map(cell).collect()
 }

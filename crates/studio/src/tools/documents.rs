@@ -193,7 +193,7 @@ impl Call for List {
                 .map(|latest| merged([json!({ "document_id": latest.document_id }), entry(latest)]))
                 .collect();
             let media = items.iter().map(|item| {
-                Ok(merged([json!({ "src": format!("media:{}", item.name) }), serde_json::from_str(&item.about)?]))
+                super::library::listed(&item.name, &item)
             });
             return Ok(json!({ "documents": documents, "brand_kits": Some(store.brand_names()?).filter(|names| !names.is_empty()), "media": media.collect::<Result<Vec<_>>>()?, "next_offset": next_offset }).into());
         };

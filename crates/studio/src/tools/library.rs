@@ -14,7 +14,7 @@ use super::{Call, Caller, Effect, Reply, look::jpegs, merged, subject::folder};
 use crate::{
     Draft, Error, Filmstrip, Kind, Result, Studio,
     files::numbered,
-    focus::{focus, highlights},
+    focus::{focus, tones},
     settings::absolute,
 };
 
@@ -51,7 +51,7 @@ impl Call for Import {
             match seen {
                 Ok((item, mut cell)) => {
                     let name = studio.shelve(item.clone())?;
-                    files.push(merged([json!({ "src": format!("media:{name}") }), serde_json::from_str(&item.about)?]));
+                    files.push(listed(&name, &item)?);
                     cell.label.insert(0, name);
                     cells.push(cell);
                 }
@@ -67,6 +67,13 @@ impl Call for Import {
         let result = json!({ "files": files, "failed": Some(failed).filter(|failed| !failed.is_empty()) });
         Ok(Reply { images: jpegs(&[grid.sheet(cells, "#7c808a")])?, ..result.into() })
     }
+}
+
+/// What an agent is told of an item that has a name in the library. Its tones are for the composer.
+pub(super) fn listed(name: &str, item: &Item) -> Result<document::Json> {
+    let mut about: document::Object = serde_json::from_str(&item.about)?;
+    about.shift_remove("tones");
+    Ok(merged([json!({ "src": format!("media:{name}") }), about.into()]))
 }
 
 /// A folder's files in the order of their names, with numbers in order too. Anything else is itself.
@@ -115,7 +122,7 @@ impl Studio {
             };
             let small = self.renderer.still(&compiled.production, middle, within((GLANCE, GLANCE)))?;
             (cell.mark, light) =
-                (Some(focus(&small)), (visual.opaque && probe.duration().is_none()).then(|| highlights(&small)));
+                (Some(focus(&small)), (visual.opaque && probe.duration().is_none()).then(|| tones(&small)));
             cell.picture = self.renderer.still(&compiled.production, middle, within(grid.cell))?;
         }
         let kind = match probe {
@@ -142,7 +149,7 @@ impl Studio {
             "sound": length.map(|_| has_sound),
             "loudness": self.renderer.loudness(&found.path, found.pin.content, probe)?.map(|lufs| (lufs * 10.0).round() / 10.0),
             "transparent": probe.visual().is_some_and(|visual| !visual.opaque).then_some(true),
-            "highlights": light,
+            "tones": light,
             "focus": cell.mark.map(|shares| shares.map(|share| format!("{:.0}%", share * 100.0))),
         });
         let name = match src.strip_prefix("media:") {
