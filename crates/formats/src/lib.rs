@@ -9,6 +9,8 @@ mod import;
 mod lottie;
 mod renderscript;
 mod repeats;
+pub mod svg;
+mod vector;
 
 pub use choice::Choice;
 use document::{Diagnostic, Document, Json, Probe, limits};
@@ -24,6 +26,8 @@ pub enum Format {
     Lottie,
     /// Creatomate's RenderScript.
     RenderScript,
+    /// SVG, plain or gzipped.
+    Svg,
 }
 
 /// A document, and what reading it found.
@@ -50,7 +54,7 @@ fn unsupported<T>(what: &str) -> Result<T> {
     refuse(
         "unknown-format",
         format!(
-            "this is {what}; the formats that can be read are Reelwright's JSON, RenderScript, CKP and Lottie JSON"
+            "this is {what}; the formats that can be read are Reelwright's JSON, RenderScript, CKP, Lottie JSON and SVG"
         ),
     )
 }
@@ -58,6 +62,9 @@ fn unsupported<T>(what: &str) -> Result<T> {
 /// Reads a file's bytes.
 pub fn from_bytes(bytes: &[u8], choice: &Choice, probe: Prober<'_>) -> Result<Opened> {
     choice.only(&[])?;
+    if svg::is_one(bytes) {
+        return svg::read(bytes, probe).map(|(document, warnings)| Opened { document, format: Format::Svg, warnings });
+    }
     let opened = from_json(parse(bytes)?, probe)?;
     // Other formats are taken as their own players take them.
     if opened.format == Format::Reelwright
@@ -80,7 +87,7 @@ pub fn parse(bytes: &[u8]) -> Result<Json> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     match text.trim_start().chars().next() {
         None => refuse("bad-json", "the document is empty; the least is {\"elements\": []}"),
-        Some('<') => unsupported("XML, SVG or HTML"),
+        Some('<') => unsupported("XML or HTML"),
         Some(first) if text.contains('\0') && first != '{' => unsupported("not text"),
         _ if malformed || text.contains('\0') => {
             let line = text.split(['\u{fffd}', '\0']).next().unwrap_or_default().matches('\n').count() + 1;

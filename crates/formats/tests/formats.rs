@@ -36,7 +36,7 @@ fn what_cannot_be_read_says_why() {
         ("{“width”: 1}".as_bytes(), "straight double quotes"),
         (b"[]", "an object"),
         (b"{\"elements\": [{\"x\": 1, \"y\": [2.5, null],\n\"x\": 2}]}", "`x` is given twice at line 2"),
-        (b"<svg/>", "SVG"),
+        (b"<html/>", "HTML"),
         (b"PK\x03\x04", "zip"),
         (b"{\"fr\": 0, \"layers\": []}", "Lottie"),
     ] {

@@ -61,11 +61,6 @@ impl Ffmpeg {
                 "a HEIC picture, or an AVIF with tiles, a turn, a crop, transparency or a colour profile, cannot be read; export it as a JPEG or a PNG",
             );
         }
-        if head.trim_ascii_start().starts_with(b"<") && has(b"<svg") && !has(b"<html") {
-            return unreadable(
-                "an SVG file cannot be read; export it as a PNG, or put its outlines in a `path` element",
-            );
-        }
         if subtitles::is_known(&head) {
             let mut bytes = Vec::new();
             File::open(path)?.take(limits::BYTES + 1).read_to_end(&mut bytes)?;
@@ -85,7 +80,7 @@ impl Ffmpeg {
             _ if CUT.iter().any(|sign| complaints.contains(sign)) => cut_short(),
             Ok(report) => Report::new(&report).probe(complaints.contains("Estimating duration")),
             Err(Error::Ffmpeg(_)) => unreadable(
-                "the file is damaged, or is not a picture (PNG, JPEG, WebP, GIF, TIFF, BMP), a video, a sound, a font or subtitles (SRT, VTT); convert it to one of those",
+                "the file is damaged, or is not a picture (PNG, JPEG, WebP, GIF, TIFF, BMP, SVG), a video, a sound, a font or subtitles (SRT, VTT); convert it to one of those",
             ),
             Err(other) => Err(other),
         }

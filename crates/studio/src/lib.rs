@@ -1,5 +1,6 @@
 //! Each operation once, typed in and out. The command line and the MCP server are thin adapters over this.
 
+mod artwork;
 mod changes;
 mod check;
 mod doctor;

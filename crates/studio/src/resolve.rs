@@ -18,7 +18,12 @@ use scene::{FontFile, Pin, Scene};
 use serde::{Deserialize, Serialize};
 use tempfile::TempPath;
 
-use crate::{Error, Kind, Result, Studio, settings::absolute, write_file};
+use crate::{
+    Error, Kind, Result, Studio,
+    artwork::{self, Artworks},
+    settings::absolute,
+    write_file,
+};
 
 /// Below this many bytes, hashing a file is as quick as remembering its hash.
 const SMALL: u64 = 1 << 20;
@@ -68,7 +73,7 @@ pub struct Compiled {
     pub(crate) production: Production,
     /// All that is wrong with it, errors first.
     pub findings: Vec<Diagnostic>,
-    _temporary: Vec<TempPath>,
+    pub(crate) temporary: Vec<TempPath>,
 }
 
 impl Compiled {
@@ -134,9 +139,22 @@ impl Studio {
         read: impl FnOnce(formats::Prober<'_>) -> std::result::Result<formats::Opened, Box<Diagnostic>>,
     ) -> Result<Draft> {
         let empty = Draft::new(document::Object::new().into(), base.into());
-        let opened =
-            read(&|sources| sources.par_iter().map(|src| Some(self.find(src, &empty).ok()?.pin.probe)).collect())?;
+        let opened = read(&|sources| self.probe_each(sources, |src| Some(src.into()), &empty))?;
         Ok(Draft { document: opened.document, warnings: opened.warnings, ..empty })
+    }
+
+    /// What the files that an importer asks about hold. `place` gives the `src` of each, if it may be read.
+    pub(crate) fn probe_each(
+        &self,
+        names: &[&str],
+        place: impl Fn(&str) -> Option<String> + Sync,
+        draft: &Draft,
+    ) -> Vec<Option<Probe>> {
+        let find = |src: String| match scene::fonts::pinned_as(&src) {
+            Some(font) => self.find_font(&font, draft).ok(),
+            None => self.find(&src, draft).ok(),
+        };
+        names.par_iter().map(|name| Some(find(place(name)?)?.pin.probe)).collect()
     }
 
     /// Some inputs with the saved kit that a document names, unless they have one.
@@ -147,6 +165,10 @@ impl Studio {
 
     /// Reads a document, finds its files, and settles its times. Faults are among the result's findings.
     pub fn compile(&self, draft: &Draft, inputs: &Inputs) -> Compiled {
+        self.compile_among(draft, inputs, &mut Artworks::default())
+    }
+
+    pub(crate) fn compile_among(&self, draft: &Draft, inputs: &Inputs, artworks: &mut Artworks) -> Compiled {
         let (mut composition, mut findings) = document::read(&draft.document, &self.with_brand(draft, inputs));
         if composition.nodes.len() > limits::ELEMENTS {
             composition.nodes.truncate(1);
@@ -198,7 +220,9 @@ impl Studio {
                 .and_then(|node| scene.spans()[node + 1].showing)
                 .map(|span| span.map(|time| time.rounded()));
         }
-        Compiled { production: Production { scene, files }, findings, _temporary: temporary }
+        let mut compiled = Compiled { production: Production { scene, files }, findings, temporary };
+        self.embed_artworks(&mut compiled, draft, artworks);
+        compiled
     }
 
     pub(crate) fn find(&self, src: &str, draft: &Draft) -> std::result::Result<Found, Box<Diagnostic>> {
@@ -232,8 +256,8 @@ impl Studio {
 
     fn pin_file(&self, path: &Path, content: Option<ContentId>) -> media::Result<Pin> {
         let content = content.map_or_else(|| self.hash(path), Ok)?;
-        let probe: Probe =
-            self.renderer.cache().memo(&format!("probe {content}"), || self.renderer.ffmpeg().probe(path))?;
+        let look = || artwork::probe(path)?.map_or_else(|| self.renderer.ffmpeg().probe(path), Ok);
+        let probe: Probe = self.renderer.cache().memo(&format!("probe {content}"), look)?;
         let font = (probe == Probe::Font).then(|| fs::read(path)).transpose()?.map(Arc::new);
         Ok(Pin { content, probe, font })
     }
