@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use base64::{Engine, prelude::BASE64_STANDARD};
 use document::{Diagnostic, Document, Inputs, Json, Object, Severity, edit};
 
 /// Leaving out a value can leave its keyframe, and then its element, without a key that it needs.
@@ -115,4 +116,23 @@ pub(crate) fn number(value: f64, places: i32) -> Json {
 /// Text in which nothing is taken for a `{{ }}`.
 pub(crate) fn literal(text: &str) -> String {
     text.replace("{{", "{{'{{'}}")
+}
+
+/// A name that expressions can use, as near to `name` as it can be, and not a key of `taken`.
+pub(crate) fn identifier(name: &str, kind: &str, taken: &Object) -> String {
+    // These mean something of their own in an expression or a time.
+    const KEPT: &str =
+        "t dur i n width height aspect fps vw vh vmin vmax start end duration parent prev brand true false null PI TAU";
+    let words: Vec<_> = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(12).collect();
+    let mut stem = words.join("_");
+    if !stem.starts_with(char::is_alphabetic) || KEPT.split(' ').any(|kept| kept == stem) {
+        stem = format!("{kind}_{stem}").trim_end_matches('_').into();
+    }
+    let numbered = (taken.len() + 1..).map(|number| format!("{stem}_{number}"));
+    std::iter::once(stem.clone()).chain(numbered).find(|name| !taken.contains_key(name)).unwrap_or_default()
+}
+
+/// A `src` that holds a file of a media type.
+pub(crate) fn data_uri(kind: &str, bytes: &[u8]) -> String {
+    format!("data:{kind};base64,{}", BASE64_STANDARD.encode(bytes))
 }

@@ -24,6 +24,8 @@ pub enum Format {
     Ckp,
     /// Lottie JSON.
     Lottie,
+    /// An archive of Lottie animations.
+    DotLottie,
     /// Creatomate's RenderScript.
     RenderScript,
     /// SVG, plain or gzipped.
@@ -54,13 +56,17 @@ fn unsupported<T>(what: &str) -> Result<T> {
     refuse(
         "unknown-format",
         format!(
-            "this is {what}; the formats that can be read are Reelwright's JSON, RenderScript, CKP, Lottie JSON and SVG"
+            "this is {what}; the formats that can be read are Reelwright's JSON, RenderScript, CKP, Lottie JSON, dotLottie and SVG"
         ),
     )
 }
 
 /// Reads a file's bytes.
 pub fn from_bytes(bytes: &[u8], choice: &Choice, probe: Prober<'_>) -> Result<Opened> {
+    if lottie::archive::is_one(bytes) {
+        let (document, warnings) = lottie::archive::read(bytes, choice, probe)?;
+        return Ok(Opened { document, format: Format::DotLottie, warnings });
+    }
     choice.only(&[])?;
     if svg::is_one(bytes) {
         return svg::read(bytes, probe).map(|(document, warnings)| Opened { document, format: Format::Svg, warnings });
@@ -79,9 +85,6 @@ pub fn from_bytes(bytes: &[u8], choice: &Choice, probe: Prober<'_>) -> Result<Op
 pub fn parse(bytes: &[u8]) -> Result<Json> {
     if bytes.len() as u64 > limits::BYTES {
         return refuse("limit", format!("the document is larger than the limit of {} MiB", limits::BYTES >> 20));
-    }
-    if bytes.starts_with(b"PK\x03\x04") {
-        return unsupported("a zip archive; of a dotLottie file, unpack the animation's JSON");
     }
     // A byte order mark is honoured, so UTF-16 from Windows reads too.
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
@@ -122,7 +125,10 @@ pub fn from_json(json: Json, probe: Prober<'_>) -> Result<Opened> {
     let any_element = |key| json["elements"].as_array().into_iter().flatten().any(|element| element.get(key).is_some());
     let (format, imported) = match &json {
         _ if !json["reelwright"].is_null() => (Format::Reelwright, None),
-        _ if json["layers"].is_array() && json["fr"].is_number() => (Format::Lottie, Some(lottie::read(&json)?)),
+        _ if lottie::is_one(&json) => {
+            let (document, warnings) = lottie::read(json, import::Import::default(), probe)?;
+            return Ok(Opened { document, format: Format::Lottie, warnings });
+        }
         _ if !json["clipkit_version"].is_null() || any_element("layer") => (Format::Ckp, Some(ckp::read(&json))),
         _ if renderscript::is_one(&json) => (Format::RenderScript, Some(renderscript::read(&json, probe)?)),
         _ => (Format::Reelwright, None),

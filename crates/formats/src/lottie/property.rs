@@ -6,6 +6,7 @@ use document::{Json, Object, limits};
 use kurbo::Vec2;
 use serde_json::json;
 
+use super::slots::Slots;
 use crate::import::{items, number, object};
 
 /// A thousandth of a pixel cannot be seen.
@@ -16,7 +17,34 @@ pub(super) fn float(json: &Json) -> f64 {
     json.get(0).unwrap_or(json).as_f64().unwrap_or_default()
 }
 
-fn vector(json: &Json) -> Vec2 {
+/// A flag, which may be a number.
+pub(super) fn is_on(json: &Json) -> bool {
+    *json == true || float(json) != 0.0
+}
+
+pub(super) fn hex(color: [f64; 3], alpha: f64) -> Json {
+    let [r, g, b, a] = [color[0], color[1], color[2], alpha].map(|part| (part * 255.0).round() as u8);
+    if a == 255 { format!("#{r:02x}{g:02x}{b:02x}") } else { format!("#{r:02x}{g:02x}{b:02x}{a:02x}") }.into()
+}
+
+/// A property's keyframes, if it has any. Old exporters do not say so with `a`.
+pub(super) fn keyframes(property: &Json) -> &[Json] {
+    Some(items(&property["k"]))
+        .filter(|keys| keys.first().is_some_and(|key| key.get("t").is_some()))
+        .unwrap_or_default()
+}
+
+/// Each keyframe with its frame and its value.
+pub(super) fn values(keys: &[Json]) -> impl Iterator<Item = (&Json, f64, &Json)> {
+    keys.iter().scan((f64::MIN, &Json::Null), |(latest, last), key| {
+        // Old exporters put each value in the keyframe before, as its `e`.
+        let value = key.get("s").unwrap_or(last);
+        (*latest, *last) = (latest.max(float(&key["t"])), key.get("e").unwrap_or(value));
+        Some((key, *latest, value))
+    })
+}
+
+pub(super) fn vector(json: &Json) -> Vec2 {
     Vec2::new(float(json), float(json.get(1).unwrap_or(json)))
 }
 
@@ -24,31 +52,36 @@ fn pair(vector: Vec2, places: i32) -> Json {
     json!([number(vector.x, places), number(vector.y, places)])
 }
 
-/// Turns a composition's frames into an element's seconds.
+/// Turns a composition's properties into an element's values, and its frames into that element's seconds.
 #[derive(Clone, Copy)]
-pub(super) struct Clock {
+pub(super) struct Clock<'s> {
     pub(super) rate: f64,
     /// The frame at which the element starts.
     pub(super) zero: f64,
+    /// Before version 4.1.9, colours ran to 255.
+    pub(super) full_color: f64,
+    pub(super) slots: &'s Slots,
 }
 
-impl Clock {
+impl Clock<'_> {
     pub(super) fn time(self, frame: f64) -> Json {
         number(((frame - self.zero) / self.rate).clamp(-limits::SECONDS, limits::SECONDS), 9)
     }
 
     /// A property with `convert` applied to each value, or `null` if it is missing.
     pub(super) fn animated(self, property: &Json, convert: impl Fn(&Json) -> Json) -> Json {
-        let keys = items(&property["k"]);
-        if keys.first().is_none_or(|key| key.get("t").is_none()) {
-            return property.get("k").map(convert).unwrap_or_default();
+        let (keys, mut frames) = (keyframes(property), Vec::new());
+        if keys.len() < 2 {
+            // Some exporters write a plain number for a property.
+            let only = keys
+                .first()
+                .map(|key| &key["s"])
+                .or(property.get("k"))
+                .or(Some(property).filter(|own| own.is_number()));
+            return self.slots.variable(property, only.map(convert).unwrap_or_default());
         }
-        let (mut frames, mut latest, mut last) = (Vec::new(), f64::MIN, &Json::Null);
-        for (index, key) in keys.iter().enumerate() {
-            // Old exporters put each value in the keyframe before, as its `e`.
-            let value = key.get("s").unwrap_or(last);
-            (latest, last) = (latest.max(float(&key["t"])), key.get("e").unwrap_or(value));
-            let mut frame = object([("time", self.time(latest)), ("value", convert(value))]);
+        for (index, (key, at, value)) in values(keys).enumerate() {
+            let mut frame = object([("time", self.time(at)), ("value", convert(value))]);
             if index + 1 < keys.len() {
                 frame.extend(step(
                     key,
@@ -67,7 +100,21 @@ impl Clock {
 
     /// A percentage as a share from 0 to 1.
     pub(super) fn share(self, property: &Json, usual: f64) -> Json {
-        unless(self.animated(property, |value| number((float(value) / 100.0).clamp(0.0, 1.0), 5)), &number(usual, 6))
+        self.fraction(property, |percent| percent / 100.0, usual)
+    }
+
+    /// A number that `convert` makes a share from 0 to 1.
+    pub(super) fn fraction(self, property: &Json, convert: fn(f64) -> f64, usual: f64) -> Json {
+        unless(self.animated(property, |value| number(convert(float(value)).clamp(0.0, 1.0), 5)), &number(usual, 6))
+    }
+
+    /// The players pass over a fourth channel.
+    pub(super) fn hex(self, color: &Json) -> Json {
+        hex([0, 1, 2].map(|channel| float(&color[channel]) / self.full_color), 1.0)
+    }
+
+    pub(super) fn color(self, property: &Json) -> Json {
+        self.animated(property, |color| self.hex(color))
     }
 
     pub(super) fn point(self, property: &Json) -> Json {
@@ -115,13 +162,13 @@ impl Clock {
     }
 }
 
-fn unless(value: Json, usual: &Json) -> Json {
+pub(super) fn unless(value: Json, usual: &Json) -> Json {
     if value == *usual { Json::Null } else { value }
 }
 
 /// The way from a keyframe to the next.
-fn step(key: &Json, is_pair: bool) -> Object {
-    if float(&key["h"]) == 1.0 || key["h"] == true {
+pub(super) fn step(key: &Json, is_pair: bool) -> Object {
+    if is_on(&key["h"]) {
         return object([("easing", "hold".into())]);
     }
     // A file may give each axis its own curve, but Skottie and ThorVG both play the first for all.
