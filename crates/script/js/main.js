@@ -1,0 +1,62 @@
+// Puts the API together, and runs a script with it.
+import { arranging, bringIn, edit, group } from "./elements.js";
+import { ask, expect, isObject, show } from "./host.js";
+import { handle, handlePrototype, keyed, partPrototype, resolve } from "./keys.js";
+import { animating, easing, mix, moving, stagger } from "./motion.js";
+import { coloring, path, pointOnPath } from "./paths.js";
+import { rigging } from "./rig.js";
+import { random, seedRandom, stopClock } from "./world.js";
+
+// A trace must reach from the deepest helper up to the script's own line.
+Reflect.set(Error, "stackTraceLimit", 64);
+for (const methods of [keyed, animating]) Object.defineProperties(partPrototype, Object.getOwnPropertyDescriptors(methods));
+for (const methods of [arranging, coloring, moving, rigging]) Object.defineProperties(handlePrototype, Object.getOwnPropertyDescriptors(methods));
+
+/** @type {(service: string, options?: object) => any} */
+function serve(service, options = {}) {
+  expect(isObject(options), `options for \`${service}\`, as an object`, options);
+  return ask("serve", { service, arguments: options });
+}
+
+/** @type {(list: string) => (...values: unknown[]) => void} */
+const writer = (list) => (...values) => {
+  const text = values.map((value) => (typeof value === "object" && !(value instanceof Error) ? show(value) : String(value)));
+  ask(list, text.join(" ").slice(0, 100_000).toWellFormed());
+};
+
+const [doc, log, warn] = [handle("root"), writer("log"), writer("warn")];
+
+/** @type {Partial<typeof globalThis>} */
+const api = {
+  doc, group, edit, stagger, easing, mix, random, path, pointOnPath, log, warn,
+  console: { log, info: log, debug: log, warn, error: warn },
+  canvas: () => ask("canvas"),
+  add: (element, place) => doc.add(element, place),
+  get: resolve,
+  find: (query) => doc.find(query),
+  findAll: (query) => doc.findAll(query),
+  importFile: (file, options) => bringIn({ file }, options),
+  importSource: (source, options) => bringIn({ source }, options),
+  describe: (id) => serve("describe", { id, view: "outline" }).outline,
+  validate: (options) => serve("validate", options).findings,
+  preview: (options) => serve("preview", options),
+  render: (options) => void serve("render", options),
+  help: (name) => ask("help", name ?? ""),
+  methods: () => ask("methods"),
+};
+
+/**
+ * Runs a script's body, and returns its result as JSON.
+ * @param {() => unknown} body
+ * @param {string} setup
+ */
+function main(body, setup) {
+  const { input, seed } = JSON.parse(setup);
+  Reflect.deleteProperty(globalThis, "$main");
+  Object.assign(globalThis, api, { input });
+  seedRandom(seed);
+  stopClock();
+  return show(body()) ?? "null";
+}
+
+Reflect.set(globalThis, "$main", main);

@@ -1,0 +1,154 @@
+//! The JavaScript engine, on a thread of its own. This is the only module that knows rquickjs.
+
+use std::{
+    cell::Cell,
+    rc::Rc,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+        mpsc::{Receiver, Sender, channel},
+    },
+};
+
+use rquickjs::{Coerced, Context, Ctx, Exception, Function, Module, Object, Runtime, context::EvalOptions};
+
+const MEMORY: usize = 256 << 20;
+const STACK: usize = 2 << 20;
+/// What stack traces call the script.
+const NAME: &str = "script";
+const SYNCHRONOUS: &str = "a script runs straight through, so it has no `async`, `await`, promises or imports";
+
+macro_rules! modules {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("../js/", $name)))),*] };
+}
+
+/// Each comes after those that it imports.
+const MODULES: [(&str, &str); 9] =
+    modules!["host.js", "keys.js", "tracks.js", "motion.js", "paths.js", "elements.js", "rig.js", "world.js", "main.js"];
+
+/// What the engine has to say, each with the line of the script that it was at.
+pub(crate) enum Message {
+    /// A request as JSON, which it waits to have answered.
+    Asks(String, Option<u32>),
+    /// The script has returned this JSON.
+    Returns(String),
+    /// The script has failed.
+    Fails(String, Option<u32>),
+}
+
+/// JSON, or the message of an error to throw.
+type Answer = Result<String, String>;
+
+/// A running script. Dropping it stops it.
+pub(crate) struct Engine {
+    pub(crate) messages: Receiver<Message>,
+    pub(crate) answers: Sender<Answer>,
+    stopped: Arc<AtomicBool>,
+}
+
+impl Engine {
+    /// Starts a script. `setup` is the JSON that `main.js` is given.
+    pub(crate) fn start(code: String, setup: String) -> std::io::Result<Self> {
+        let ((tell, messages), (answers, hear)) = (channel(), channel());
+        let stopped = Arc::new(AtomicBool::new(false));
+        let stop = stopped.clone();
+        std::thread::Builder::new().name(NAME.into()).stack_size(STACK * 4).spawn(move || {
+            let last = work(&code, &setup, tell.clone(), hear, stop);
+            _ = tell.send(last.unwrap_or_else(|error| Message::Fails(error.to_string(), None)));
+        })?;
+        Ok(Self { messages, answers, stopped })
+    }
+
+    /// Has it fail, in a way that the script cannot catch, when it next looks.
+    pub(crate) fn stop(&self) {
+        self.stopped.store(true, Ordering::Relaxed);
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
+
+fn work(
+    code: &str,
+    setup: &str,
+    tell: Sender<Message>,
+    hear: Receiver<Answer>,
+    stopped: Arc<AtomicBool>,
+) -> rquickjs::Result<Message> {
+    let runtime = Runtime::new()?;
+    runtime.set_memory_limit(MEMORY);
+    runtime.set_max_stack_size(STACK);
+    let context = Context::full(&runtime)?;
+    context.with(|ctx| {
+        let ask = move |ctx: Ctx<'_>, request: String| {
+            _ = tell.send(Message::Asks(request, current_line(&ctx)));
+            let answer = hear.recv().unwrap_or_else(|_| Err("the script has been stopped".into()));
+            answer.map_err(|message| Exception::throw_message(&ctx, &message))
+        };
+        ctx.globals().set("$ask", Function::new(ctx.clone(), ask)?)?;
+        MODULES.iter().try_for_each(|(name, source)| Module::evaluate(ctx.clone(), *name, *source)?.finish::<()>())
+    })?;
+
+    // An error inside a promise would be lost, and half of the work be kept.
+    let promised = Rc::new(Cell::new(None));
+    let first = promised.clone();
+    runtime.set_promise_hook(Some(Box::new(move |ctx, _, _, _| first.set(first.get().or(Some(current_line(&ctx)))))));
+    runtime.set_interrupt_handler(Some(Box::new(move || stopped.load(Ordering::Relaxed))));
+    Ok(context.with(|ctx| {
+        let run = || {
+            let (main, mut options) = (ctx.globals().get::<_, Function<'_>>("$main")?, EvalOptions::default());
+            options.filename = Some(NAME.into());
+            // It opens on the script's own first line, so that lines count as its writer counts them.
+            let body: Function<'_> = ctx.eval_with_options(format!("(function () {{{code}\n}})"), options)?;
+            main.call((body, setup))
+        };
+        match (run(), promised.get()) {
+            (Err(rquickjs::Error::Exception), None) => thrown(&ctx, code),
+            (_, Some(line)) => Message::Fails(SYNCHRONOUS.into(), line),
+            (Err(error), _) => Message::Fails(error.to_string(), None),
+            (Ok(result), _) => Message::Returns(result),
+        }
+    }))
+}
+
+fn current_line(ctx: &Ctx<'_>) -> Option<u32> {
+    line_in(&Exception::from_message(ctx.clone(), "").ok()?.stack()?)
+}
+
+/// The innermost line of the script in a stack trace.
+fn line_in(stack: &str) -> Option<u32> {
+    stack.split(&format!("{NAME}:")).skip(1).find_map(|rest| rest.split([':', ')', '\n']).next()?.parse().ok())
+}
+
+/// What was thrown, with advice on the usual slips.
+fn thrown(ctx: &Ctx<'_>, code: &str) -> Message {
+    let value = ctx.catch();
+    let text = |object: &Object<'_>, key| object.get::<_, Option<String>>(key).ok().flatten().unwrap_or_default();
+    let Some(error) = value.as_object().filter(|_| value.is_error()) else {
+        let json = value.is_object().then(|| ctx.json_stringify(value.clone()).ok()??.to_string().ok()).flatten();
+        return match json.or_else(|| Some(value.get::<Coerced<String>>().ok()?.0)).filter(|_| !value.is_null()) {
+            Some(message) => Message::Fails(message, None),
+            // There was no room left even for an error.
+            None => Message::Fails(out_of_memory(), None),
+        };
+    };
+    let (name, message) = (text(error, "name"), text(error, "message"));
+    let line = line_in(&text(error, "stack")).map(|line| line.min(code.lines().count() as u32));
+    let written = line.and_then(|line| code.lines().nth(line.checked_sub(1)? as usize)).unwrap_or_default().trim();
+    let message = match (name.as_str(), message.strip_suffix(" is not defined")) {
+        ("InternalError", _) if message == "out of memory" => out_of_memory(),
+        ("SyntaxError", _) if written.contains("await ") || written.starts_with("import ") => SYNCHRONOUS.into(),
+        ("SyntaxError" | "TypeError", _) if code.trim_start().starts_with("```") => "leave out the Markdown fence".into(),
+        ("ReferenceError", Some(unknown)) => format!("{message}{}", crate::reference::instead_of(unknown)),
+        ("Error", _) => message,
+        _ => format!("{name}: {message}"),
+    };
+    Message::Fails(message, line)
+}
+
+fn out_of_memory() -> String {
+    format!("the script needs more than its {} MiB of memory", MEMORY >> 20)
+}
