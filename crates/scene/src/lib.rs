@@ -24,7 +24,7 @@ use document::{
     model::{Content, Node},
     value::Clock,
 };
-pub use draw::{Ambient, Lettering, Placed};
+pub use draw::{Ambient, Lettering, Placed, bake};
 use frame::{ContentId, Frame};
 pub use sound::Track;
 pub use text::{FAMILIES, Family, FontFile, LOOK_ALIKES, lookup as fonts};
@@ -50,6 +50,8 @@ pub struct Scene {
     composition: Composition,
     pins: Pins,
     spans: Vec<Span>,
+    /// The time of each of the composition's markers, if it could be settled.
+    markers: Vec<Option<Time>>,
     links: Vec<check::Links>,
     layouts: layout::Caches,
     fonts: text::Fonts,
@@ -70,11 +72,11 @@ impl Scene {
     ) -> (Self, Vec<Diagnostic>) {
         let mut findings = Vec::new();
         composition.nodes.iter_mut().for_each(|node| findings.extend(text::take_subtitles(node, &pins)));
-        let spans = timing::solve(&composition, &pins, &mut findings);
+        let (spans, markers) = timing::solve(&composition, &pins, &mut findings);
         let links = check::links(&composition.nodes, &mut findings);
         let fonts = text::Fonts::new(&composition.fonts, &pins, &mut findings);
         let (layouts, artworks) = (layout::Caches::new(&composition.nodes), HashMap::new());
-        let mut scene = Self { composition, pins, spans, links, layouts, fonts, artworks };
+        let mut scene = Self { composition, pins, spans, markers, links, layouts, fonts, artworks };
         scene.check_media(&mut findings);
         scene.gather_fonts(fetch, &mut findings);
         scene.check_sounds(&mut findings);
@@ -114,6 +116,11 @@ impl Scene {
     /// When each node shows, in the order of the composition's nodes.
     pub fn spans(&self) -> &[Span] {
         &self.spans
+    }
+
+    /// Each marker's name and time.
+    pub fn markers(&self) -> impl Iterator<Item = (&str, Time)> {
+        self.composition.markers.iter().zip(&self.markers).filter_map(|((name, _), time)| Some((&**name, (*time)?)))
     }
 
     /// What is seen at a time, drawn `width` by `height` pixels.

@@ -138,7 +138,9 @@ impl<'s> Drawer<'s> {
             }
             false => node.look.matte.as_ref().filter(|matte| !matte.temporary).map(|_| Vec::new()),
         });
-        let ops = self.element(&self.locate(index, family), matte);
+        let chain = std::iter::successors(Some(index), |index| self.scene.links[*index].follows).skip(1);
+        let leaders = chain.take_while(|_| self.baker.is_some()).map(|leader| self.locate(leader, family)).collect();
+        let ops = self.element_or_stand_in(&self.locate(index, family), leaders, matte);
         if node.projection.tile { clip(ops, family.parent.own_box(), family.matrix) } else { ops }
     }
 

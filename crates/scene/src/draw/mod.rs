@@ -1,6 +1,7 @@
 //! The display list at a time: a walk over the elements that show.
 
 mod artwork;
+pub mod bake;
 mod boolean;
 mod brush;
 mod captions;
@@ -13,6 +14,7 @@ mod paths;
 mod picture;
 mod plates;
 mod projection;
+mod reels;
 mod shapes;
 mod survey;
 mod text;
@@ -87,6 +89,7 @@ struct Drawer<'s> {
     ambient: Ambient,
     /// One colour for all letters, in place of their own.
     letters: Option<Color>,
+    baker: Option<bake::Baker<'s>>,
 }
 
 pub(crate) fn draw(
@@ -109,8 +112,12 @@ fn draw_through(
     placed: Option<&mut Vec<Placed>>,
     letters: Option<Color>,
 ) -> Vec<Op> {
+    Drawer { placed, letters, ..Drawer::new(scene) }.element(&root(scene, time, matrix), None)
+}
+
+fn root(scene: &Scene, time: Time, matrix: Affine) -> Located<'_> {
     let canvas = scene.composition.size().to_rect();
-    let root = Located {
+    Located {
         subject: scene.subject(0, time, &Style::new(scene)),
         rect: canvas,
         area: canvas.size(),
@@ -123,11 +130,14 @@ fn draw_through(
         outer: Affine::IDENTITY,
         poses: Vec::new(),
         text: None,
-    };
-    Drawer { scene, placed, drawn: 1.0, ambient: Ambient::default(), letters }.element(&root, None)
+    }
 }
 
 impl<'s> Drawer<'s> {
+    fn new(scene: &'s Scene) -> Self {
+        Self { scene, placed: None, drawn: 1.0, ambient: Ambient::default(), letters: None, baker: None }
+    }
+
     fn piece(&self, unit: Unit, (index, count): (usize, usize), size: Size, em: f64) -> Piece {
         let composition = &self.scene.composition;
         Piece { unit, index, count, size, em, canvas: composition.size(), seamless: composition.seamless }
@@ -204,15 +214,19 @@ impl<'s> Drawer<'s> {
 
     /// An element's picture before it is projected or posed.
     fn flat(&mut self, located: &Located<'s>) -> Vec<Op> {
-        let content = match &located.subject.node.content {
+        look::dress(self.body(located), located)
+    }
+
+    /// What is in an element's box, unless it is left out.
+    fn content(&mut self, located: &Located<'s>) -> Option<Vec<Op>> {
+        match &located.subject.node.content {
             Content::LeftOut => None,
             Content::Drawing(drawing) => Some(shapes::draw(drawing, located, self.drawn)),
             Content::Text(..) | Content::Captions(_) => located.text.as_ref().map(|text| self.text(located, text)),
             Content::Media(media) => Some(self.picture(located, media)),
             Content::Group | Content::Stack(_) => Some(self.group(located)),
             Content::Sequence => Some(self.sequence(located)),
-        };
-        look::dress(content.map(|content| look::boxed(content, located)).unwrap_or_default(), located)
+        }
     }
 }
 

@@ -48,15 +48,20 @@ struct Canvas<'a, 's> {
     budget: usize,
 }
 
-/// `drawn` is how far a `draw` preset has come.
-pub(super) fn draw(drawing: &Drawing, located: &Located<'_>, drawn: f64) -> Vec<Op> {
+/// The matrix from a drawing's coordinates to the frame, and what its percentages are of.
+pub(super) fn view(drawing: &Drawing, located: &Located<'_>) -> (Affine, Size) {
     let (mut matrix, area) = (located.matrix, located.content_box());
     if let Some(view) = drawing.view.view_box {
         let scale = f64::min(area.width() / view.0.width(), area.height() / view.0.height());
         matrix *=
             Affine::translate(-view.0.center().to_vec2()).then_scale(scale).then_translate(area.center().to_vec2());
     }
-    let size = drawing.view.view_box.map_or(area.size(), |view| view.0.size());
+    (matrix, drawing.view.view_box.map_or(area.size(), |view| view.0.size()))
+}
+
+/// `drawn` is how far a `draw` preset has come.
+pub(super) fn draw(drawing: &Drawing, located: &Located<'_>, drawn: f64) -> Vec<Op> {
+    let (matrix, size) = view(drawing, located);
     let mut canvas = Canvas { subject: &located.subject, size, paths: Vec::new(), drawn, budget: limits::ITEMS };
     let steps = canvas.gather(&drawing.items, matrix);
     canvas.paint(&steps)

@@ -215,7 +215,8 @@ impl<'s> Drawer<'s> {
             };
             (level, parts.iter().enumerate().map(pose).collect::<Vec<_>>())
         });
-        levels.filter(|(_, poses)| poses.iter().any(|pose| *pose != Pose::REST)).collect()
+        // Baked pieces stay apart at rest too, so that each is written once.
+        levels.filter(|(_, poses)| self.baker.is_some() || poses.iter().any(|pose| *pose != Pose::REST)).collect()
     }
 }
 

@@ -68,7 +68,12 @@ struct Solver<'a> {
     markers: Vec<Option<Time>>,
 }
 
-pub(crate) fn solve(composition: &Composition, pins: &Pins, findings: &mut Vec<Diagnostic>) -> Vec<Span> {
+/// Each node's span, and each marker's time.
+pub(crate) fn solve(
+    composition: &Composition,
+    pins: &Pins,
+    findings: &mut Vec<Diagnostic>,
+) -> (Vec<Span>, Vec<Option<Time>>) {
     let nodes = &composition.nodes;
     let mut solver = Solver {
         composition,
@@ -106,7 +111,7 @@ pub(crate) fn solve(composition: &Composition, pins: &Pins, findings: &mut Vec<D
     if findings.is_empty() {
         (0..nodes.len()).for_each(|index| solver.check(index, &spans, findings));
     }
-    spans
+    (spans, solver.markers)
 }
 
 pub(crate) fn is_present(node: &Node) -> bool {
