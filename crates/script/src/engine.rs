@@ -23,8 +23,17 @@ macro_rules! modules {
 }
 
 /// Each comes after those that it imports.
-const MODULES: [(&str, &str); 9] =
-    modules!["host.js", "keys.js", "tracks.js", "motion.js", "paths.js", "elements.js", "rig.js", "world.js", "main.js"];
+const MODULES: [(&str, &str); 9] = modules![
+    "host.js",
+    "keys.js",
+    "tracks.js",
+    "motion.js",
+    "paths.js",
+    "elements.js",
+    "rig.js",
+    "world.js",
+    "main.js"
+];
 
 /// What the engine has to say, each with the line of the script that it was at.
 pub(crate) enum Message {
@@ -141,7 +150,9 @@ fn thrown(ctx: &Ctx<'_>, code: &str) -> Message {
     let message = match (name.as_str(), message.strip_suffix(" is not defined")) {
         ("InternalError", _) if message == "out of memory" => out_of_memory(),
         ("SyntaxError", _) if written.contains("await ") || written.starts_with("import ") => SYNCHRONOUS.into(),
-        ("SyntaxError" | "TypeError", _) if code.trim_start().starts_with("```") => "leave out the Markdown fence".into(),
+        ("SyntaxError" | "TypeError", _) if code.trim_start().starts_with("```") => {
+            "leave out the Markdown fence".into()
+        }
         ("ReferenceError", Some(unknown)) => format!("{message}{}", crate::reference::instead_of(unknown)),
         ("Error", _) => message,
         _ => format!("{name}: {message}"),

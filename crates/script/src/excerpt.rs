@@ -87,7 +87,12 @@ pub(crate) fn at_rest(document: &Document) -> Document {
         let Some(element) = element.as_object_mut() else { return };
         element.retain(|key, _| !["enter", "exit", "during"].contains(&key.as_str()));
         element.get_mut("elements").and_then(Json::as_array_mut).into_iter().flatten().for_each(calm);
-        element.get_mut("components").and_then(Json::as_object_mut).into_iter().flat_map(Object::values_mut).for_each(calm);
+        element
+            .get_mut("components")
+            .and_then(Json::as_object_mut)
+            .into_iter()
+            .flat_map(Object::values_mut)
+            .for_each(calm);
     }
     let mut json = document.json().clone();
     calm(&mut json);

@@ -100,7 +100,9 @@ impl Views {
     pub(crate) fn canvas(&mut self, tree: &mut Tree, host: &mut dyn Host) -> Result<Json> {
         let stage = &self.of(tree, host, ROOT, false)?.stage;
         let (canvas, duration) = (stage.composition(), tidy(stage.timing(0).clock.duration.seconds()));
-        Ok(json!({ "width": canvas.width, "height": canvas.height, "fps": canvas.fps.per_second(), "duration": duration }))
+        Ok(
+            json!({ "width": canvas.width, "height": canvas.height, "fps": canvas.fps.per_second(), "duration": duration }),
+        )
     }
 
     /// A `Placed` of `js/host.js`, or null if the element is not there then. With no time, it is as it starts.

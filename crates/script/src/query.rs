@@ -41,4 +41,3 @@ impl Query {
             && self.text.as_ref().is_none_or(|part| glob(&format!("*{part}*"), &words(&element["text"])))
     }
 }
-

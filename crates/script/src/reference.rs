@@ -60,9 +60,13 @@ fn areas() -> impl Iterator<Item = &'static [Entry]> {
 
 /// All of it, as Markdown.
 pub fn page() -> String {
-    let area = |entries: &[Entry]| format!("\n### {}\n\n{}", entries[0].area, entries.iter().map(Entry::line).collect::<String>());
+    let area = |entries: &[Entry]| {
+        format!("\n### {}\n\n{}", entries[0].area, entries.iter().map(Entry::line).collect::<String>())
+    };
     let areas = areas().map(area).collect::<String>().replace("\n\n\n", "\n\n");
-    format!("## Script API\n\nThis is for [`run_script`](scripts.md). `el` is an element. A `Source` is one as a document has it.\n{areas}")
+    format!(
+        "## Script API\n\nThis is for [`run_script`](scripts.md). `el` is an element. A `Source` is one as a document has it.\n{areas}"
+    )
 }
 
 /// What is declared under a name, with the types that it takes.
@@ -73,7 +77,9 @@ pub fn lookup(name: &str) -> Option<String> {
     }
     let found: Vec<_> = entries().iter().filter(|entry| entry.name == name).collect();
     let is_named = |kind: &&Entry| {
-        let names = |entry: &&Entry| entry.declaration.split(|c: char| !c.is_alphanumeric()).skip(1).any(|word| word == kind.name);
+        let names = |entry: &&Entry| {
+            entry.declaration.split(|c: char| !c.is_alphanumeric()).skip(1).any(|word| word == kind.name)
+        };
         kind.area == TYPES && !["Handle", "Part", "Changes"].contains(&kind.name) && found.iter().any(names)
     };
     let kinds = entries().iter().filter(is_named);
@@ -83,7 +89,11 @@ pub fn lookup(name: &str) -> Option<String> {
 /// The names of all that can be called, by area.
 pub(crate) fn methods() -> Json {
     let names = |entries: &[Entry]| {
-        entries.iter().filter(|entry| !entry.name.is_empty()).map(|entry| format!("{}{}", entry.owner, entry.name)).collect()
+        entries
+            .iter()
+            .filter(|entry| !entry.name.is_empty())
+            .map(|entry| format!("{}{}", entry.owner, entry.name))
+            .collect()
     };
     let areas = areas().filter(|entries| entries[0].area != TYPES);
     areas.map(|entries| (entries[0].area.into(), names(entries))).collect::<Object>().into()
@@ -91,8 +101,18 @@ pub(crate) fn methods() -> Json {
 
 /// Advice for a script that uses a global that is not there.
 pub(crate) fn instead_of(name: &str) -> String {
-    const OUTSIDE: [&str; 10] =
-        ["fetch", "XMLHttpRequest", "require", "process", "setTimeout", "setInterval", "window", "performance", "std", "os"];
+    const OUTSIDE: [&str; 10] = [
+        "fetch",
+        "XMLHttpRequest",
+        "require",
+        "process",
+        "setTimeout",
+        "setInterval",
+        "window",
+        "performance",
+        "std",
+        "os",
+    ];
     let callable = || entries().iter().filter(|entry| entry.area != TYPES);
     match expr::did_you_mean(name, callable().filter(|entry| entry.owner.is_empty()).map(|entry| entry.name)) {
         _ if OUTSIDE.contains(&name) => "; a script has no network, files, timers or imports".into(),

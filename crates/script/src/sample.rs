@@ -56,7 +56,8 @@ impl Sample<'_> {
                     // Its times may refer to anything in the document.
                     let whole = || holding(without(self.document.json(), &[]), self.stand_in(key));
                     let stage = host.stage(&alone).or_else(|_| host.stage(&whole()));
-                    let stage = stage.map_err(|fault| fault.findings.first().map_or(fault.message, |first| first.message.clone()))?;
+                    let stage = stage
+                        .map_err(|fault| fault.findings.first().map_or(fault.message, |first| first.message.clone()))?;
                     let nodes = &stage.composition().nodes;
                     let node = nodes[0].children.last().copied().unwrap_or_default();
                     return read(&nodes[node], key, stage.timing(node).clock);
@@ -100,7 +101,8 @@ const UNITS: [fn(&Length) -> f64; 3] = [|length| length.px, |length| length.shar
 
 /// A length as it is written, from its amount of each of the `UNITS`.
 fn length(amounts: [f64; 3]) -> Json {
-    let terms: Vec<_> = amounts.map(tidy).into_iter().zip(["", "%", "em"]).filter(|(amount, _)| *amount != 0.0).collect();
+    let terms: Vec<_> =
+        amounts.map(tidy).into_iter().zip(["", "%", "em"]).filter(|(amount, _)| *amount != 0.0).collect();
     match terms[..] {
         [] | [(_, "")] => tidy(amounts[0]).into(),
         _ => terms.iter().map(|(amount, unit)| format!("{amount}{unit}")).collect::<Vec<_>>().join(" + ").into(),

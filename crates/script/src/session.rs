@@ -20,9 +20,9 @@ use crate::{
     engine::{Engine, Message},
     excerpt::{excerpt, without},
     measure::Views,
+    query::Query,
     reference,
     sample::{self, Sample},
-    query::Query,
     tree::{Tree, children},
 };
 
@@ -85,7 +85,8 @@ impl Lines {
     }
 
     fn finish(&mut self) -> Vec<String> {
-        let rest = (self.dropped > 0).then(|| format!("… and {} more, past the limit of {OUTPUT} characters", self.dropped));
+        let rest =
+            (self.dropped > 0).then(|| format!("… and {} more, past the limit of {OUTPUT} characters", self.dropped));
         self.kept.drain(..).chain(rest).collect()
     }
 }
@@ -110,15 +111,22 @@ struct Session<'h> {
 /// Runs a script on a copy of a document.
 pub fn run(script: &Script, document: &Document, host: &mut dyn Host) -> Result<Outcome> {
     let (views, blame, logs, warnings) = Default::default();
-    let mut session = Session { host, tree: Tree::new(document.clone()), views, blame, logs, warnings, line: None, growth: 0 };
+    let mut session =
+        Session { host, tree: Tree::new(document.clone()), views, blame, logs, warnings, line: None, growth: 0 };
     let result = session.attend(script).and_then(|result| {
-        let staged = if session.tree.document == *document { Ok(()) } else { session.host.stage(&session.tree.document).map(drop) };
+        let staged = if session.tree.document == *document {
+            Ok(())
+        } else {
+            session.host.stage(&session.tree.document).map(drop)
+        };
         staged.map_err(|fault| session.blamed(fault))?;
         Ok(session.result(&result))
     });
     let logs = session.logs.finish();
     match result {
-        Ok(result) => Ok(Outcome { document: session.tree.document, result, logs, warnings: session.warnings.finish() }),
+        Ok(result) => {
+            Ok(Outcome { document: session.tree.document, result, logs, warnings: session.warnings.finish() })
+        }
         Err(fault) => Err(Fault { logs, message: shortened(&fault.message, OUTPUT / 4), ..fault }),
     }
 }
@@ -180,7 +188,9 @@ impl Session<'_> {
     fn result(&mut self, json: &str) -> Json {
         let parsed = (json.chars().count() <= OUTPUT).then(|| serde_json::from_str(json).ok()).flatten();
         parsed.unwrap_or_else(|| {
-            self.warnings.push(&format!("the result is too long or too deep, so it is given as text, up to {OUTPUT} characters"));
+            self.warnings.push(&format!(
+                "the result is too long or too deep, so it is given as text, up to {OUTPUT} characters"
+            ));
             shortened(json, OUTPUT).into()
         })
     }
@@ -211,7 +221,9 @@ impl Session<'_> {
             Request::FrameRate {} => sample::frame_rate(&tree.document).into(),
             Request::Parent(id) => tree.resolve(&id).map(|id| tree.parent(id.split(':').next().unwrap_or(&id)))?.into(),
             Request::Children(id) => children(tree.element(&id)?).iter().map(|child| child["id"].clone()).collect(),
-            Request::Find { within, query, first } => tree.find(&within, &query, if first { 1 } else { usize::MAX })?.into(),
+            Request::Find { within, query, first } => {
+                tree.find(&within, &query, if first { 1 } else { usize::MAX })?.into()
+            }
             Request::Canvas {} => views.canvas(tree, *host)?,
             Request::Span(id) => views.span(tree, *host, &id)?,
             Request::Place { id, time, rests } => views.place(tree, *host, &id, (time, rests))?,

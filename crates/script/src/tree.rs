@@ -124,8 +124,10 @@ impl Tree {
 
     /// The first `most` elements under one that match. Those of components count as under the root.
     pub(crate) fn find(&mut self, within: &str, query: &Query, most: usize) -> Result<Vec<String>> {
-        if let Some(id) = query.called.as_ref().filter(|called| !called.contains('*') && !self.labels.contains(*called)) {
-            let is_inside = self.parent(id).is_some() && (within == ROOT || self.lineage(id).skip(1).any(|up| up == within));
+        if let Some(id) = query.called.as_ref().filter(|called| !called.contains('*') && !self.labels.contains(*called))
+        {
+            let is_inside =
+                self.parent(id).is_some() && (within == ROOT || self.lineage(id).skip(1).any(|up| up == within));
             return Ok(Vec::from_iter(is_inside.then(|| id.clone())));
         }
         let (holder, mut found) = (self.element(within)?, Vec::new());
@@ -157,7 +159,8 @@ impl Tree {
         // Elements that come in other ways are named now too, which spares a walk over the whole document.
         for (path, value) in element.iter_mut().chain(set).flatten().filter(|_| !adds) {
             let is_component = path.strip_prefix(COMPONENTS).is_some_and(|name| !name.contains('.'));
-            let list = if is_component { value.get_mut("elements") } else { Some(value).filter(|_| path == "elements") };
+            let list =
+                if is_component { value.get_mut("elements") } else { Some(value).filter(|_| path == "elements") };
             list.into_iter().for_each(|list| self.name_all(list));
         }
         for name in [own, holder, before, after].into_iter().flatten() {
@@ -178,7 +181,11 @@ impl Tree {
         match operation.op {
             Verb::Delete => _ = self.entries.remove(&id),
             Verb::Add | Verb::Move => {
-                let beside = self.cursors.get(&parent).copied().filter(|_| operation.before.is_some() || operation.after.is_some());
+                let beside = self
+                    .cursors
+                    .get(&parent)
+                    .copied()
+                    .filter(|_| operation.before.is_some() || operation.after.is_some());
                 let count = children(self.element(&parent)?).len();
                 let place = beside.or(operation.index).unwrap_or(count).min(count);
                 self.entries.insert(id.clone(), Entry { parent, place });
@@ -233,7 +240,8 @@ impl Tree {
     fn name_within(&mut self, json: &mut Json, given: &HashSet<String>) {
         let Some(element) = json.as_object_mut() else { return };
         if element.get("id").is_none_or(Json::is_null) {
-            let word = |key| element.get(key)?.as_str().filter(|word| word.chars().all(|c| c.is_alphabetic() || c == '_'));
+            let word =
+                |key| element.get(key)?.as_str().filter(|word| word.chars().all(|c| c.is_alphabetic() || c == '_'));
             let stem = word("ref").or(word("type")).unwrap_or("element").to_owned();
             let id = loop {
                 let count = *self.counts.entry(stem.clone()).and_modify(|count| *count += 1).or_insert(1);

@@ -71,14 +71,22 @@ impl Objects {
     fn interface(&mut self, name: &str, fields: &[Field]) -> String {
         let mut text = format!("\ninterface {name} {{\n");
         for field in fields {
-            _ = writeln!(text, "  /** {} */\n  {}?: {};", field.about.replace("*/", "* /"), field.name, self.written(&field.kind));
+            _ = writeln!(
+                text,
+                "  /** {} */\n  {}?: {};",
+                field.about.replace("*/", "* /"),
+                field.name,
+                self.written(&field.kind)
+            );
         }
         text + "}\n"
     }
 
     /// A union with a member for each type. The keys that nearly all of them have are written once.
     fn union(&mut self, name: &str, kinds: &[(&str, Vec<Field>)]) -> String {
-        let has = |fields: &[Field], field: &Field| fields.iter().any(|own| (own.name, own.about) == (field.name, field.about));
+        let has = |fields: &[Field], field: &Field| {
+            fields.iter().any(|own| (own.name, own.about) == (field.name, field.about))
+        };
         let mut groups = Vec::<(Vec<&str>, Vec<Field>)>::new();
         for field in kinds.iter().flat_map(|(_, fields)| fields) {
             let owners: Vec<_> = kinds.iter().filter(|(_, fields)| has(fields, field)).map(|(kind, _)| *kind).collect();
@@ -89,11 +97,16 @@ impl Objects {
             }
         }
         let called = |fields: &[Field]| format!("{name}{}", title(&fields[0].name.replace('_', " ")));
-        let names: Vec<_> = groups.iter().enumerate().map(|(at, (_, fields))| format!("{}{at}", called(fields))).collect();
+        let names: Vec<_> =
+            groups.iter().enumerate().map(|(at, (_, fields))| format!("{}{at}", called(fields))).collect();
         let mut text = format!("\ntype {name} =");
         for (kind, _) in kinds {
             let parts = groups.iter().zip(&names).filter(|((owners, _), _)| owners.contains(kind));
-            _ = write!(text, "\n  | ({{ type: {kind:?} }}{})", parts.map(|(_, name)| format!(" & {name}")).collect::<String>());
+            _ = write!(
+                text,
+                "\n  | ({{ type: {kind:?} }}{})",
+                parts.map(|(_, name)| format!(" & {name}")).collect::<String>()
+            );
         }
         groups.iter().zip(&names).fold(text + ";\n", |text, ((_, fields), name)| text + &self.interface(name, fields))
     }

@@ -26,6 +26,8 @@ pub enum Kind {
     Media,
     /// Something cannot be read or written.
     Storage,
+    /// A script threw an error, or passed one of its limits.
+    Script,
     /// It was stopped.
     Cancelled,
     /// A fault of Reelwright's own.

@@ -6,7 +6,7 @@ pub mod resources;
 use document::icons;
 pub use reference::reference;
 
-const WRITTEN: [(&str, &str); 13] = [
+const WRITTEN: [(&str, &str); 14] = [
     ("guide", include_str!("../../../../docs/guide.md")),
     ("compose", include_str!("../../../../docs/compose.md")),
     ("design", include_str!("../../../../docs/design.md")),
@@ -19,6 +19,7 @@ const WRITTEN: [(&str, &str); 13] = [
     ("renderscript", include_str!("../../../../docs/renderscript.md")),
     ("checker", include_str!("../../../../docs/checker.md")),
     ("editing", include_str!("../../../../docs/editing.md")),
+    ("scripts", include_str!("../../../../docs/scripts.md")),
     ("tools", include_str!("../../../../docs/tools.md")),
 ];
 
@@ -65,10 +66,15 @@ fn title(json: &str) -> String {
 
 /// All that the reference has under a name, or else what a search finds.
 pub fn lookup(name: &str) -> String {
+    if name.contains(',') {
+        return name.split(',').take(32).map(lookup).collect::<Vec<_>>().join("\n\n");
+    }
     let name = name.trim().trim_start_matches("icon:");
     let entries = reference::entries();
     let found = entries.iter().filter(|entry| entry.name.eq_ignore_ascii_case(name)).map(|entry| entry.text.clone());
-    let found: Vec<_> = reference::element(name).or_else(|| reference::tool(name)).into_iter().chain(found).collect();
+    let call = script::reference::lookup(name).map(|lines| format!("In a script:\n\n{lines}"));
+    let found: Vec<_> =
+        reference::element(name).or_else(|| reference::tool(name)).into_iter().chain(found).chain(call).collect();
     if found.is_empty() { page(name).unwrap_or_else(|| search(name)) } else { found.join("\n") }
 }
 
@@ -92,7 +98,9 @@ pub fn search(query: &str) -> String {
     let sections = WRITTEN.iter().flat_map(|(topic, text)| {
         text.split("\n## ").skip(1).map(move |section| format!("## {topic}: {}", section.trim()))
     });
-    let entries = reference::entries().into_iter().map(|entry| entry.text);
+    let calls = script::reference::entries().iter().filter(|entry| !entry.name.is_empty());
+    let calls = calls.map(|entry| format!("{} [in a script]", entry.line().trim_end()));
+    let entries = reference::entries().into_iter().map(|entry| entry.text).chain(calls);
     let parts = [
         Some(best(sections.collect(), &words, 2).join("\n\n")),
         Some(best(entries.collect(), &words, 8).join("\n")),

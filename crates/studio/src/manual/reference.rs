@@ -12,13 +12,14 @@ use crate::tools::Tool;
 
 type Page = (&'static str, fn() -> String);
 
-pub(super) const PAGES: [Page; 7] = [
+pub(super) const PAGES: [Page; 8] = [
     ("keys", keys),
     ("presets", presets),
     ("fonts", fonts),
     ("functions", functions),
     ("platforms", platforms),
     ("styles", styles),
+    ("api", script::reference::page),
     ("stock", || include_str!("stock.md").into()),
 ];
 

@@ -12,7 +12,7 @@ pub(super) struct Docs {
     /// A whole page.
     #[schemars(extend("enum" = manual::topics()))]
     topic: Option<String>,
-    /// One thing by its name: an element type, a key, a preset, a function or a tool.
+    /// An element type, a key, a preset, a function, a tool or a script's method, by name. Commas part several.
     lookup: Option<String>,
     /// Words to search for. It finds icons too.
     query: Option<String>,

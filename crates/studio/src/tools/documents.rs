@@ -106,7 +106,7 @@ impl Naming {
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Get {
     #[serde(flatten)]
-    subject: Subject,
+    pub(super) subject: Subject,
     /// Default: boxes if there is a `time` or a `region`, otherwise the source, or the outline if that is very long.
     #[schemars(extend("enum" = ["source", "outline", "boxes"]))]
     view: Option<String>,

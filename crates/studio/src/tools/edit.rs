@@ -12,7 +12,7 @@ use super::{
     Call, Caller, Effect, Reply, merged,
     subject::{folder, summary},
 };
-use crate::{Draft, Error, Kind, Result, Studio, changes::Changes};
+use crate::{Compiled, Draft, Error, Kind, Result, Studio, changes::Changes};
 
 const FIXING_ROUNDS: usize = 3;
 
@@ -139,7 +139,12 @@ type Revised = (Draft, Option<String>, Vec<String>);
 
 impl Studio {
     /// Stores what `change` makes of the latest revision. If another writer gets in first, it starts again from theirs.
-    fn revise(&self, id: &str, expected: Option<i64>, change: impl Fn(Draft, i64) -> Result<Revised>) -> Result<Reply> {
+    pub(super) fn revise(
+        &self,
+        id: &str,
+        expected: Option<i64>,
+        change: impl Fn(Draft, i64) -> Result<Revised>,
+    ) -> Result<Reply> {
         loop {
             let (old, latest) = self.load(id, None)?;
             if let Some(expected) = expected.filter(|expected| *expected != latest.number) {
@@ -163,38 +168,46 @@ impl Studio {
 
     fn apply(&self, draft: &mut Draft, operations: &[Operation]) -> Result<Vec<String>> {
         let measure = |document: &Document, target: &Selection, key: &str| {
-            self.measure(&Draft { document: document.clone(), ..draft.clone() }, target, key)
+            measure(
+                || self.compile(&Draft { document: document.clone(), ..draft.clone() }, &Inputs::default()),
+                target,
+                key,
+            )
         };
         let notes;
         (draft.document, notes) = edit::apply(&draft.document, operations, &measure)?;
         Ok(notes)
     }
+}
 
-    /// What a key comes to in the scene.
-    fn measure(&self, draft: &Draft, target: &Selection, key: &str) -> Option<f64> {
-        let compiled = self.compile(draft, &Inputs::default());
-        let scene = compiled.scene();
-        let index = scene.composition().nodes.iter().position(|node| target.matches(node))?;
-        let (span, canvas) = (&scene.spans()[index], scene.composition().size());
-        let placed = || {
-            scene
-                .boxes(span.showing.map_or(Time::ZERO, |[start, end]| (start + end) * 0.5))
-                .into_iter()
-                .find(|placed| placed.node == index)
-        };
-        Some(match key {
-            "time" => span.start.seconds(),
-            "duration" => span.length.seconds(),
-            "end" => (span.start + span.length).seconds(),
-            "width" => placed()?.layout.width(),
-            "height" => placed()?.layout.height(),
-            "font_size" => placed()?.font_size,
-            "vw" => canvas.width / 100.0,
-            "vh" => canvas.height / 100.0,
-            "vmin" => canvas.min_side() / 100.0,
-            "vmax" => canvas.max_side() / 100.0,
-            "x" | "y" => 0.0,
-            _ => return None,
-        })
+/// What a key comes to in a scene, which is compiled only if that is needed.
+pub(super) fn measure(compile: impl FnOnce() -> Compiled, target: &Selection, key: &str) -> Option<f64> {
+    match key {
+        "" => return None,
+        "x" | "y" => return Some(0.0),
+        _ => {}
     }
+    let compiled = compile();
+    let scene = compiled.scene();
+    let index = scene.composition().nodes.iter().position(|node| target.matches(node))?;
+    let (span, canvas) = (&scene.spans()[index], scene.composition().size());
+    let placed = || {
+        scene
+            .boxes(span.showing.map_or(Time::ZERO, |[start, end]| (start + end) * 0.5))
+            .into_iter()
+            .find(|placed| placed.node == index)
+    };
+    Some(match key {
+        "time" => span.start.seconds(),
+        "duration" => span.length.seconds(),
+        "end" => (span.start + span.length).seconds(),
+        "width" => placed()?.layout.width(),
+        "height" => placed()?.layout.height(),
+        "font_size" => placed()?.font_size,
+        "vw" => canvas.width / 100.0,
+        "vh" => canvas.height / 100.0,
+        "vmin" => canvas.min_side() / 100.0,
+        "vmax" => canvas.max_side() / 100.0,
+        _ => return None,
+    })
 }

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::json;
 use store::Item;
 
-use super::{Call, Caller, Effect, Reply, look::jpegs, merged, subject::folder};
+use super::{Call, Caller, Effect, Reply, look::{BUDGET, jpegs}, merged, subject::folder};
 use crate::{
     Draft, Error, Filmstrip, Kind, Result, Studio,
     files::numbered,
@@ -65,7 +65,7 @@ impl Call for Import {
             return Err(Error::new(Kind::Media, format!("nothing was imported: {}", causes.join(" | "))));
         }
         let result = json!({ "files": files, "failed": Some(failed).filter(|failed| !failed.is_empty()) });
-        Ok(Reply { images: jpegs(&[grid.sheet(cells, "#7c808a")])?, ..result.into() })
+        Ok(Reply { images: jpegs(&[grid.sheet(cells, "#7c808a")], BUDGET)?, ..result.into() })
     }
 }
 

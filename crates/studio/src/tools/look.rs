@@ -17,14 +17,14 @@ const SEPARATE: usize = 4;
 /// The longer side of such a still, unless another width is asked for.
 const STILL: u32 = 1024;
 /// Some hosts drop a result over a megabyte, and base64 adds a third.
-const BUDGET: usize = 700_000;
+pub(super) const BUDGET: usize = 700_000;
 
 /// Checks a document as a viewer would meet it: text that is cut off, covered, faint, small or gone too soon, blank or flashing
 /// frames, sound, and the platform's limits. Returns findings, each with its place and often a fix, and the size and length.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Validate {
     #[serde(flatten)]
-    subject: Subject,
+    pub(super) subject: Subject,
     #[serde(flatten)]
     variation: Variation,
 }
@@ -49,7 +49,7 @@ impl Call for Validate {
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Preview {
     #[serde(flatten)]
-    subject: Subject,
+    pub(super) subject: Subject,
     /// Seconds. Up to 4 come as separate images, and more as one sheet.
     #[serde(default)]
     times: Vec<f64>,
@@ -57,6 +57,9 @@ pub(super) struct Preview {
     frames: Option<u32>,
     /// The width of each still in pixels. Its longer side is at most 1568.
     width: Option<u32>,
+    /// The bytes that its images may take, if others share the reply.
+    #[serde(skip)]
+    pub(super) budget: Option<usize>,
     #[serde(flatten)]
     variation: Variation,
 }
@@ -86,17 +89,20 @@ impl Call for Preview {
             vec![studio.filmstrip(&compiled, &filmstrip)?]
         };
         let shown = json!({ "times": moments.iter().map(|time| time.rounded()).collect::<Vec<_>>(), "findings": compiled.glance() });
-        Ok(Reply { images: jpegs(&pictures)?, ..merged([summary(&compiled), shown]).into() })
+        Ok(Reply {
+            images: jpegs(&pictures, self.budget.unwrap_or(BUDGET))?,
+            ..merged([summary(&compiled), shown]).into()
+        })
     }
 }
 
-/// Pictures as good as they can be within what hosts take.
-pub(super) fn jpegs(pictures: &[Picture]) -> Result<Vec<Vec<u8>>> {
+/// Pictures as good as they can be within so many bytes.
+pub(super) fn jpegs(pictures: &[Picture], budget: usize) -> Result<Vec<Vec<u8>>> {
     let mut images: Vec<Vec<u8>> = Vec::new();
     for quality in [85, 65, 40, 15] {
         images =
             pictures.par_iter().map(|picture| media::picture::jpeg(picture, quality)).collect::<media::Result<_>>()?;
-        if images.iter().map(Vec::len).sum::<usize>() <= BUDGET {
+        if images.iter().map(Vec::len).sum::<usize>() <= budget {
             break;
         }
     }

@@ -9,7 +9,7 @@ use document::Diagnostic;
 use media::Quality;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use store::{Asset, Revision, Status};
+use store::{Asset, Status};
 
 use super::{
     Call, Caller, Effect, Reply, assets,
@@ -79,7 +79,12 @@ impl Call for Render {
 
     fn run(mut self, studio: &Studio, caller: &dyn Caller) -> Result<Reply> {
         let ((draft, revision), mut batch) = (std::mem::take(&mut self.subject).open(studio)?, Batch::default());
-        self.prepare(studio, draft, revision.as_ref(), &mut batch)?;
+        self.prepare(
+            studio,
+            draft,
+            revision.as_ref().map(|revision| (revision.document_id.as_str(), Some(revision.number))),
+            &mut batch,
+        )?;
         batch.submit(studio, self.wait_seconds, caller)
     }
 }
@@ -105,12 +110,12 @@ impl Batch {
 }
 
 impl Render {
-    /// Adds the jobs that it asks for to a batch.
+    /// Adds the jobs that it asks for to a batch. `origin` is the stored document, and the revision if the draft is one.
     pub(super) fn prepare(
         &mut self,
         studio: &Studio,
         draft: Draft,
-        revision: Option<&Revision>,
+        origin: Option<(&str, Option<i64>)>,
         batch: &mut Batch,
     ) -> Result<()> {
         if self.variants.len() > MOST_VARIANTS {
@@ -119,7 +124,7 @@ impl Render {
         let Batch { jobs, findings } = batch;
         let several = self.variants.len() > 1;
         self.variants.resize_with(self.variants.len().max(1), Variant::default);
-        let stem = revision.map(|revision| revision.document_id.as_str()).filter(|id| !id.starts_with("doc_"));
+        let stem = origin.map(|(id, _)| id).filter(|id| !id.starts_with("doc_"));
         let stem = file_name(stem.or(draft.document.json()["name"].as_str()).unwrap_or("render"));
         let mut places = Places {
             overwrite: self.overwrite,
@@ -166,8 +171,8 @@ impl Render {
                     members(&path, plan.frames).iter().try_for_each(|path| compiled.spare(path))?;
                     let asset = Asset {
                         id: store::new_id("asset"),
-                        document_id: revision.map(|revision| revision.document_id.clone()),
-                        revision: revision.map(|revision| revision.number),
+                        document_id: origin.map(|(id, _)| id.into()),
+                        revision: origin.and_then(|(_, revision)| revision),
                         about: serde_json::to_string(&plan)?,
                         path: path.to_string_lossy().into(),
                         status: Status::Queued,

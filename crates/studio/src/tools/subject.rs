@@ -20,6 +20,9 @@ pub(super) struct Subject {
     source: Option<Object>,
     /// The folder that relative paths in `source` start from.
     base: Option<String>,
+    /// In place of all those: a document that a script is at work on.
+    #[serde(skip)]
+    pub(super) draft: Option<Draft>,
 }
 
 #[derive(Clone, Default, Deserialize, JsonSchema)]
@@ -64,6 +67,9 @@ pub(super) fn folder(base: Option<&str>) -> PathBuf {
 impl Subject {
     /// The document, and its revision if it is a stored one.
     pub(super) fn open(self, studio: &Studio) -> Result<(Draft, Option<Revision>)> {
+        if let Some(draft) = self.draft {
+            return Ok((draft, None));
+        }
         match (self.document_id, self.source) {
             (Some(_), None) if self.base.is_some() => {
                 Err(Error::arguments("a stored document has its own `base`; change it with `edit_document`"))
