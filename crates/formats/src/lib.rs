@@ -5,6 +5,7 @@
 
 mod choice;
 mod ckp;
+pub mod export;
 mod import;
 mod lottie;
 mod renderscript;

@@ -31,13 +31,17 @@ pub enum Format {
     Wav,
     /// Sound alone, without loss.
     Flac,
+    /// Lottie JSON, with its pictures and sounds inside.
+    Lottie,
+    /// A Lottie in an archive, with those beside it.
+    DotLottie,
 }
 
 struct Row {
     format: Format,
     extension: &'static str,
     media_type: &'static str,
-    /// What ffmpeg calls the container. Nothing for the stills that are written without it.
+    /// What ffmpeg calls the container. Nothing for what is written without it.
     muxer: &'static str,
     /// The arguments that encode its sound, if it can have any.
     sound: &'static str,
@@ -57,7 +61,7 @@ const fn row(
 }
 
 /// In the order of [`Format`].
-static ROWS: [Row; 12] = [
+static ROWS: [Row; 14] = [
     row(Format::Mp4, "mp4", "video/mp4", "mp4", AAC),
     row(Format::Webm, "webm", "video/webm", "webm", "-c:a libopus -b:a 160k"),
     row(Format::Mov, "mov", "video/quicktime", "mov", "-c:a pcm_s24le"),
@@ -70,18 +74,34 @@ static ROWS: [Row; 12] = [
     row(Format::Ogg, "ogg", "audio/ogg", "ogg", "-c:a libvorbis -q:a 6"),
     row(Format::Wav, "wav", "audio/wav", "wav", "-c:a pcm_s16le -rf64 auto"),
     row(Format::Flac, "flac", "audio/flac", "flac", "-c:a flac -sample_fmt s16"),
+    row(Format::Lottie, "json", "video/lottie+json", "", ""),
+    row(Format::DotLottie, "lottie", "application/zip+dotlottie", "", ""),
 ];
 
 impl Format {
-    /// Every name and extension that a format is known by.
-    pub fn names() -> Vec<&'static str> {
-        ROWS.iter().map(|row| row.extension).chain(["jpeg"]).collect()
+    /// What each format is called by `label`, which is its name or its extension.
+    pub fn list(label: fn(Self) -> &'static str) -> Vec<&'static str> {
+        ROWS.iter().map(|row| label(row.format)).chain(["jpeg"]).collect()
     }
 
-    /// The format with a name or an extension.
-    pub fn named(name: &str) -> Option<Self> {
-        let name = name.to_lowercase().replace("jpeg", "jpg");
-        ROWS.iter().find(|row| row.extension == name).map(|row| row.format)
+    /// The format that `label` calls something.
+    pub fn find(label: fn(Self) -> &'static str, text: &str) -> Option<Self> {
+        let text = text.to_lowercase().replace("jpeg", "jpg");
+        ROWS.iter().map(|row| row.format).find(|format| label(*format) == text)
+    }
+
+    /// What it is asked for by.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Lottie => "lottie",
+            Self::DotLottie => "dotlottie",
+            _ => self.extension(),
+        }
+    }
+
+    /// Whether it is a Lottie of either kind.
+    pub fn is_lottie(self) -> bool {
+        matches!(self, Self::Lottie | Self::DotLottie)
     }
 
     /// Its usual extension.
@@ -101,7 +121,7 @@ impl Format {
 
     /// Whether it can hold a stretch of time.
     pub fn can_play(self) -> bool {
-        !self.muxer().is_empty()
+        !self.muxer().is_empty() || self.is_lottie()
     }
 
     /// Whether it has a picture.

@@ -98,6 +98,22 @@ fn jpeg_is_whole(bytes: &[u8]) -> bool {
     false
 }
 
+/// The format of a PNG or a JPEG that any decoder shows as we do: one that is not turned, and has no colours of its own.
+pub fn plain_format(bytes: &[u8]) -> Option<crate::Format> {
+    let (mut decoder, orientation) = open(bytes).ok()?;
+    let is_plain = orientation == Orientation::NoTransforms
+        && decoder.icc_profile().ok()?.is_none()
+        && decoder.color_type().bytes_per_pixel() == decoder.color_type().channel_count();
+    match image::guess_format(bytes).ok().filter(|_| is_plain)? {
+        ImageFormat::Png => Some(crate::Format::Png),
+        // Adobe's marker is on those that are in inks.
+        ImageFormat::Jpeg => {
+            memchr::memmem::find(bytes, b"\xff\xee\0\x0eAdobe").is_none().then_some(crate::Format::Jpeg)
+        }
+        _ => None,
+    }
+}
+
 /// A picture as a photo viewer shows it.
 pub fn read(path: &Path) -> Result<Picture> {
     decode(&std::fs::read(path)?)

@@ -52,7 +52,7 @@ impl From<Settings> for studio::Settings {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// Render a document to video, a picture or sound
+    /// Render a document to video, a picture, sound or a Lottie
     Render(Render),
     /// Check a document; exit 1 if it has an error
     Validate {
@@ -61,6 +61,9 @@ pub(crate) enum Command {
         /// Print {"findings": [...]}
         #[arg(long)]
         json: bool,
+        /// Also find what this format cannot hold
+        #[arg(long, alias = "to", value_parser = ["lottie", "dotlottie"])]
+        target: Option<String>,
     },
     /// Draw a labelled filmstrip
     Preview {
@@ -76,16 +79,16 @@ pub(crate) enum Command {
         #[arg(long)]
         frames: Option<u32>,
     },
-    /// Write a RenderScript, CKP or Lottie file as a Reelwright document
+    /// Write a file of any format as a Reelwright document or a Lottie
     Convert {
         #[command(flatten)]
         source: Source,
-        /// The new document: .json
+        /// The new file: .json, or .lottie for dotLottie
         #[arg(short, long)]
         output: PathBuf,
-        /// The format to write
-        #[arg(long, value_parser = ["reelwright"], default_value = "reelwright")]
-        to: String,
+        /// The format to write [default: reelwright, or dotlottie for a .lottie]
+        #[arg(long, value_parser = ["reelwright", "lottie", "dotlottie"])]
+        to: Option<String>,
     },
     /// Call one of the MCP tools, and print its result as JSON
     Call {
@@ -115,7 +118,7 @@ pub(crate) enum Command {
 pub(crate) struct Render {
     #[command(flatten)]
     pub(crate) input: Input,
-    /// The file to write: .mp4, .webm, .mov, .gif, .webp, .png, .jpg, .mp3, .m4a, .ogg, .wav or .flac; or frame-%04d.png for every frame
+    /// The file to write: .mp4, .webm, .mov, .gif, .webp, .png, .jpg, .mp3, .m4a, .ogg, .wav, .flac, .json (Lottie) or .lottie; or frame-%04d.png for every frame
     #[arg(short, long)]
     pub(crate) output: PathBuf,
     /// For a still, its time in seconds

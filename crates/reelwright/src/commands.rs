@@ -5,7 +5,7 @@ use std::{io::Read, path::Path, process::ExitCode, time::Instant};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use document::{Diagnostic, Json};
 use serde_json::json;
-use studio::{Error, Filmstrip, Output, Result, Studio, format_of, tools::Tool};
+use studio::{Error, Filmstrip, Format, Output, Result, Studio, format_of, tools::Tool};
 
 use crate::{
     arguments::{Input, Render, Source},
@@ -28,6 +28,7 @@ pub(crate) fn render(studio: &Studio, render: &Render) -> Result<ExitCode> {
         preset: Some(render.preset.clone()),
         is_sequence: studio::is_sequence(&render.output),
     };
+    spare(&render.input.source, &render.output)?;
     let compiled = studio.compile(&render.input.source.open(studio)?, &render.input.inputs());
     compiled.check()?;
     terminal::report(&compiled.findings);
@@ -51,9 +52,11 @@ pub(crate) fn render(studio: &Studio, render: &Render) -> Result<ExitCode> {
     success_if(true)
 }
 
-pub(crate) fn validate(studio: &Studio, input: &Input, as_json: bool) -> Result<ExitCode> {
+pub(crate) fn validate(studio: &Studio, input: &Input, as_json: bool, target: Option<&str>) -> Result<ExitCode> {
     let compiled = input.source.open(studio).map(|draft| studio.compile(&draft, &input.inputs()));
-    let findings = compiled.as_ref().map_or_else(|error| error.findings.clone(), |compiled| studio.check(compiled));
+    let target = target.and_then(|name| Format::find(Format::name, name));
+    let check = |compiled| studio.check_for(compiled, target);
+    let findings = compiled.as_ref().map_or_else(|error| error.findings.clone(), check);
     let valid = !findings.iter().any(Diagnostic::is_error);
     if as_json {
         print(format!("{:#}", json!({ "findings": findings })));
@@ -83,14 +86,32 @@ pub(crate) fn preview(
     success_if(true)
 }
 
-pub(crate) fn convert(studio: &Studio, source: &Source, output: &Path) -> Result<ExitCode> {
-    if !output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
-        return Err(Error::arguments("a document is written as .json; `render` makes video and images"));
-    }
+fn spare(source: &Source, output: &Path) -> Result<()> {
     if output.canonicalize().is_ok_and(|output| source.file.canonicalize().is_ok_and(|file| file == output)) {
         return Err(Error::arguments(
             "the output would replace the input, and converting can leave things out; choose another name",
         ));
+    }
+    Ok(())
+}
+
+pub(crate) fn convert(studio: &Studio, source: &Source, output: &Path, to: Option<&str>) -> Result<ExitCode> {
+    let lottie = match (to, format_of(output).ok()) {
+        (None | Some("reelwright"), Some(Format::Lottie)) => None,
+        (Some("lottie"), format @ Some(Format::Lottie)) => format,
+        (None | Some("lottie" | "dotlottie"), format @ Some(Format::DotLottie)) => format,
+        _ => {
+            let hint = "a document or a Lottie is written as .json, and a dotLottie as .lottie; `render` makes video and images";
+            return Err(Error::arguments(hint));
+        }
+    };
+    spare(source, output)?;
+    if let Some(format) = lottie {
+        let compiled = studio.compile(&source.open(studio)?, &document::Inputs::default());
+        studio.render(&compiled, &Output { format, ..Output::default() }, output, &Default::default())?;
+        terminal::report(&compiled.findings);
+        print(output.display());
+        return success_if(true);
     }
     let mut draft = source.open(studio)?;
     Error::refuse(&draft.warnings, Diagnostic::is_error)?;

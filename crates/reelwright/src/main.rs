@@ -16,9 +16,9 @@ fn main() -> ExitCode {
     let studio = Arc::new(Studio::new(settings.into()));
     let result = match command {
         Command::Render(render) => commands::render(&studio, &render),
-        Command::Validate { input, json } => commands::validate(&studio, &input, json),
+        Command::Validate { input, json, target } => commands::validate(&studio, &input, json, target.as_deref()),
         Command::Preview { input, output, time, frames } => commands::preview(&studio, &input, &output, time, frames),
-        Command::Convert { source, output, to: _ } => commands::convert(&studio, &source, &output),
+        Command::Convert { source, output, to } => commands::convert(&studio, &source, &output, to.as_deref()),
         Command::Call { tool, arguments } => commands::call(&studio, &tool, &arguments),
         Command::Doctor { json } => commands::doctor(&studio, json),
         Command::Mcp => mcp::serve(studio).map(|()| ExitCode::SUCCESS),

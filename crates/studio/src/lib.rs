@@ -7,6 +7,7 @@ mod doctor;
 mod error;
 mod files;
 mod focus;
+mod lottie;
 pub mod manual;
 mod outline;
 mod output;

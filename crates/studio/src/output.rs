@@ -19,10 +19,10 @@ use crate::{
 
 /// The format that a path's extension asks for.
 pub fn format_of(path: &Path) -> Result<Format> {
-    let format = path.extension().and_then(|extension| Format::named(&extension.to_string_lossy()));
+    let format = path.extension().and_then(|extension| Format::find(Format::extension, &extension.to_string_lossy()));
     format.ok_or_else(|| {
-        Error::arguments(format!("the output needs one of these extensions: {}", Format::names().join(", ")))
-            .about(path)
+        let extensions = Format::list(Format::extension).join(", ");
+        Error::arguments(format!("the output needs one of these extensions: {extensions}")).about(path)
     })
 }
 
@@ -228,6 +228,14 @@ impl Output {
 }
 
 impl Compiled {
+    /// The format that the document asks for, if it asks for one.
+    pub(crate) fn own_format(&self) -> Result<Option<Format>> {
+        let name = self.scene().composition().output.format.as_deref();
+        let unknown =
+            || Error::arguments(format!("`output.format` is one of {}", Format::list(Format::name).join(", ")));
+        name.map(|name| Format::find(Format::name, name).ok_or_else(unknown)).transpose()
+    }
+
     /// Refuses a path that is one of the document's own files.
     pub fn spare(&self, path: &Path) -> Result<()> {
         let target = path.canonicalize().ok();
@@ -273,7 +281,12 @@ impl Studio {
             fs::create_dir_all(path)?;
             made = (0..scene.frame_count()).map(|frame| path.join(frame.to_string())).collect();
         }
-        if !output.is_still() {
+        if output.format.is_lottie() {
+            fs::write(
+                path,
+                self.lottie(compiled, (output.format, (written.width, written.height)), scratch, monitor)?,
+            )?;
+        } else if !output.is_still() {
             let reused = self.renderer.video(&compiled.production, &output.video(scene)?, scratch, path, monitor)?;
             written.reused_frames = (output.format == Format::Mp4).then_some(reused);
         } else {

@@ -10,7 +10,7 @@ use super::{
     Call, Caller, Effect, Reply, merged,
     subject::{Subject, Variation, summary},
 };
-use crate::{Filmstrip, Result, Studio, output::scaled};
+use crate::{Filmstrip, Format, Result, Studio, output::scaled};
 
 /// Up to this many stills come as images of their own, and more as one sheet.
 const SEPARATE: usize = 4;
@@ -25,6 +25,9 @@ pub(super) const BUDGET: usize = 700_000;
 pub(super) struct Validate {
     #[serde(flatten)]
     pub(super) subject: Subject,
+    /// Also finds what this format cannot hold.
+    #[schemars(extend("enum" = ["lottie", "dotlottie"]))]
+    target: Option<String>,
     #[serde(flatten)]
     variation: Variation,
 }
@@ -39,7 +42,7 @@ impl Call for Validate {
         let (scene, valid) = (compiled.scene(), compiled.check().is_ok());
         let more = || json!({ "fps": scene.composition().fps.per_second(), "frames": scene.frame_count(), "sound": !scene.tracks().is_empty() });
         let estimate = valid.then(|| merged([summary(&compiled), more()]));
-        let findings = studio.check(&compiled);
+        let findings = studio.check_for(&compiled, self.target.and_then(|name| Format::find(Format::name, &name)));
         Ok(json!({ "valid": !findings.iter().any(document::Diagnostic::is_error), "findings": findings, "estimate": estimate }).into())
     }
 }

@@ -32,8 +32,8 @@ const MOST_VARIANTS: usize = 100;
 pub(super) struct Render {
     #[serde(flatten)]
     subject: Subject,
-    /// Default: that of `output`, or mp4. webm, mov, webp and png keep transparency.
-    #[schemars(extend("enum" = Format::names()))]
+    /// Default: that of `output`, or mp4. webm, mov, webp and png keep transparency. lottie (.json) and dotlottie (.lottie) hold all but footage.
+    #[schemars(extend("enum" = Format::list(Format::name)))]
     format: Option<String>,
     /// A file, a folder for it, or frame-%04d.png for every frame, from the document's base folder. Default: Reelwright in the user's videos folder.
     output: Option<String>,
@@ -144,6 +144,9 @@ impl Render {
                 let (folder, file) = self.destination(variant, &draft, studio);
                 let output = self.output(file.as_deref(), &compiled)?;
                 let plan = output.plan(&compiled)?;
+                if plan.format.is_lottie() {
+                    Error::refuse(&compiled.lottie_faults(), Diagnostic::is_error)?;
+                }
                 let path = match &file {
                     Some(file) if several && variant.output.is_none() => {
                         places.claim(&suffixed(file, index + 1), plan.frames)?
@@ -217,20 +220,16 @@ impl Render {
     }
 
     fn output(&self, file: Option<&Path>, compiled: &Compiled) -> Result<Output> {
-        let format = match (self.format.as_deref().and_then(Format::named), file.map(format_of).transpose()?) {
+        let named = self.format.as_deref().and_then(|name| Format::find(Format::name, name));
+        let format = match (named, file.map(format_of).transpose()?) {
+            (Some(Format::Lottie), Some(Format::DotLottie)) => Some(Format::DotLottie),
             (Some(named), Some(implied)) if named != implied => {
                 return Err(Error::arguments("`format` and the extension of `output` differ"));
             }
             (named, implied) => named.or(implied),
         };
-        let own = compiled
-            .scene()
-            .composition()
-            .output
-            .format
-            .as_deref()
-            .map(|name| format_of(&Path::new("output").with_extension(name)));
-        let own = own.filter(|_| format.is_none()).transpose()?.filter(|own| self.time.is_none() || own.can_be_still());
+        let own = if format.is_none() { compiled.own_format()? } else { None };
+        let own = own.filter(|own| self.time.is_none() || own.can_be_still());
         let Self { time, width, scale, max_size, crf, .. } = *self;
         let format = format.or(own).unwrap_or(if time.is_some() { Format::Png } else { Format::Mp4 });
         Ok(Output {

@@ -1,0 +1,180 @@
+//! Paths as Lottie has them: one unbroken line each, of vertices with their handles.
+
+use document::Json;
+use frame::{Geometry, GlyphRun};
+use kurbo::{Affine, BezPath, PathEl, PathSeg, Point, Rect, Shape, Vec2};
+use serde_json::json;
+use skrifa::{
+    FontRef, GlyphId, MetadataProvider,
+    instance::{NormalizedCoord, Size},
+    outline::{DrawSettings, OutlinePen},
+};
+
+use super::curve::{Curve, Series};
+use crate::import::number;
+
+/// A vertex is so many numbers: its place, then its handles in and out.
+pub(super) const VERTEX: usize = 6;
+/// A box with a side this long stands for one with no end.
+const ENDLESS: f64 = 2e4;
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Contour {
+    vertices: Vec<[Vec2; 3]>,
+    pub(super) closed: bool,
+}
+
+pub(super) fn lines(path: &BezPath) -> impl Iterator<Item = &[PathEl]> {
+    path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_))).filter(|line| line.len() > 1)
+}
+
+pub(super) fn contours(path: &BezPath) -> Vec<Contour> {
+    lines(path).map(Contour::new).collect()
+}
+
+impl Contour {
+    fn new(line: &[PathEl]) -> Self {
+        let corner = |at: Point| [at.to_vec2(), Vec2::ZERO, Vec2::ZERO];
+        let mut vertices = Vec::from_iter(line[0].end_point().map(corner));
+        for segment in kurbo::segments(line.iter().copied()) {
+            let curve = segment.to_cubic();
+            let is_line = matches!(segment, PathSeg::Line(_));
+            let [leaving, arriving] =
+                if is_line { [Vec2::ZERO; 2] } else { [curve.p1 - curve.p0, curve.p2 - curve.p3] };
+            vertices.last_mut().into_iter().for_each(|last| last[2] = leaving);
+            vertices.push([curve.p3.to_vec2(), arriving, Vec2::ZERO]);
+        }
+        let closed = line.last() == Some(&PathEl::ClosePath);
+        if closed && vertices.len() > 1 {
+            vertices[0][1] = vertices.pop().map_or(Vec2::ZERO, |last| last[1]);
+        }
+        Self { vertices, closed }
+    }
+
+    /// One line that fills what all of a path does: it goes out to each of the others and comes back the same way.
+    pub(super) fn joined(path: &BezPath) -> Self {
+        let mut joined: Vec<PathEl> = Vec::new();
+        for (index, line) in lines(path).enumerate() {
+            let start = line[0].end_point().unwrap_or_default();
+            joined.push(if index == 0 { PathEl::MoveTo(start) } else { PathEl::LineTo(start) });
+            joined.extend(line[1..].iter().filter(|element| **element != PathEl::ClosePath));
+            let is_back = joined.last().and_then(PathEl::end_point) == Some(start);
+            joined.extend((!is_back).then_some(PathEl::LineTo(start)));
+            joined.extend(joined[0].end_point().filter(|_| index > 0).map(PathEl::LineTo));
+        }
+        joined.push(PathEl::ClosePath);
+        if joined.len() > 1 { Self::new(&joined) } else { Self::default() }
+    }
+
+    /// Its numbers, with the last vertex repeated until there are `count`, since all of a path's keys need as many.
+    fn numbers(&self, count: usize) -> Vec<f64> {
+        let mut vertices = self.vertices.clone();
+        while vertices.len() < count {
+            let moved = |last: &mut [Vec2; 3]| [last[0], Vec2::ZERO, std::mem::take(&mut last[2])];
+            let again = vertices.last_mut().map(moved).unwrap_or_default();
+            vertices.push(again);
+        }
+        vertices.iter().flatten().flat_map(|point| [point.x, point.y]).collect()
+    }
+}
+
+/// The curve of the contour that `pick` finds in each value.
+pub(super) fn curve<T>(series: &Series<T>, tolerance: f64, pick: impl Fn(&T) -> Option<&Contour>) -> Curve {
+    let count = series.values().filter_map(&pick).map(|contour| contour.vertices.len()).max().unwrap_or_default();
+    series.curve(tolerance, |value| pick(value).unwrap_or(&Contour::default()).numbers(count))
+}
+
+pub(super) fn property(curve: &Curve, closed: bool) -> Json {
+    curve.json_with(|numbers, places| {
+        let points = |at: usize| -> Json {
+            numbers
+                .chunks(VERTEX)
+                .map(|vertex| json!([number(vertex[at], places), number(vertex[at + 1], places)]))
+                .collect()
+        };
+        json!({ "c": closed, "v": points(0), "i": points(2), "o": points(4) })
+    })
+}
+
+/// A shape item for each line of a path, which must have as many throughout.
+pub(super) fn items(series: &Series<Vec<Contour>>, tolerance: f64) -> Vec<Json> {
+    let item = |(index, first): (usize, &Contour)| {
+        let curve = curve(series, tolerance, |contours| contours.get(index));
+        json!({ "ty": "sh", "ks": property(&curve, first.closed) })
+    };
+    series.first().iter().enumerate().map(item).collect()
+}
+
+/// A path with each endless box in it cut down to what lies near `seen`, since players lose precision far away.
+pub(super) fn within(path: &BezPath, seen: Rect) -> BezPath {
+    let cut = |line: &[PathEl]| {
+        let &[PathEl::MoveTo(a), PathEl::LineTo(b), PathEl::LineTo(c), PathEl::LineTo(d), PathEl::ClosePath] = line
+        else {
+            return None;
+        };
+        let unit = Affine::new([(b - a).x, (b - a).y, (d - a).x, (d - a).y, a.x, a.y]);
+        let is_box = (b + (d - a)).distance(c) < 1e-3 && unit.determinant().abs() > 1e-6;
+        let near = unit.inverse().transform_rect_bbox(seen);
+        let [x0, y0, x1, y1] = [near.x0, near.y0, near.x1, near.y1].map(|share| share.clamp(0.0, 1.0));
+        (is_box && a.distance(c) > ENDLESS).then(|| unit * Rect::new(x0, y0, x1, y1).to_path(0.0))
+    };
+    lines(path).flat_map(|line| cut(line).unwrap_or_else(|| BezPath::from_vec(line.to_vec()))).collect()
+}
+
+/// The upright rectangle that a path is, if it is one.
+pub(super) fn as_rect(path: &BezPath) -> Option<Rect> {
+    let bounds = path.control_box();
+    (lines(path).count() == 1 && (path.area().abs() - bounds.area()).abs() <= bounds.area() * 1e-9).then_some(bounds)
+}
+
+pub(super) fn path(geometry: &Geometry) -> BezPath {
+    match geometry {
+        Geometry::Rect(rect) => rect.to_path(0.0),
+        Geometry::Path(outline) => outline.path().clone(),
+        Geometry::Glyphs(run) => letters(run),
+    }
+}
+
+fn letters(run: &GlyphRun) -> BezPath {
+    let (face, mut pen) = (&run.face, Pen(BezPath::new(), Affine::IDENTITY));
+    let Ok(font) = FontRef::from_index(face.font.data.data(), face.font.index) else { return pen.0 };
+    let coords: Vec<_> = face.coords.iter().map(|coord| NormalizedCoord::from_bits(*coord)).collect();
+    let outlines = font.outline_glyphs();
+    for glyph in &run.glyphs {
+        pen.1 = Affine::new([1.0, 0.0, face.slant, -1.0, glyph.x.into(), glyph.y.into()]);
+        // As in the painter, a glyph that its font cannot draw is left out.
+        let settings = DrawSettings::unhinted(Size::new(face.size), &coords[..]);
+        _ = outlines.get(GlyphId::new(glyph.id)).map(|outline| outline.draw(settings, &mut pen));
+    }
+    pen.0
+}
+
+struct Pen(BezPath, Affine);
+
+impl Pen {
+    fn at(&self, x: f32, y: f32) -> Point {
+        self.1 * Point::new(x.into(), y.into())
+    }
+}
+
+impl OutlinePen for Pen {
+    fn move_to(&mut self, x: f32, y: f32) {
+        self.0.move_to(self.at(x, y));
+    }
+
+    fn line_to(&mut self, x: f32, y: f32) {
+        self.0.line_to(self.at(x, y));
+    }
+
+    fn quad_to(&mut self, ax: f32, ay: f32, x: f32, y: f32) {
+        self.0.quad_to(self.at(ax, ay), self.at(x, y));
+    }
+
+    fn curve_to(&mut self, ax: f32, ay: f32, bx: f32, by: f32, x: f32, y: f32) {
+        self.0.curve_to(self.at(ax, ay), self.at(bx, by), self.at(x, y));
+    }
+
+    fn close(&mut self) {
+        self.0.close_path();
+    }
+}

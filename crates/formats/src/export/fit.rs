@@ -1,0 +1,149 @@
+//! Few keyframes for many samples: each runs as far as one timing curve can follow them.
+
+use document::value::Easing;
+
+use super::curve::{Key, Way, distance};
+
+type Sample = (f64, Vec<f64>);
+
+/// A change this many times larger than those beside it is a cut, which must not slide between frames.
+const CUT: f64 = 4.0;
+/// How many samples a timing curve is searched by. All of them then check it.
+const PROBES: usize = 24;
+
+/// Keys that pass within `tolerance` of each sample. Samples more than a frame apart are not joined.
+pub(super) fn keys(samples: &[Sample], tolerance: f64) -> Vec<Key> {
+    let steps: Vec<_> = samples.windows(2).map(|pair| distance(&pair[0].1, &pair[1].1)).collect();
+    let is_still = |at: usize| steps[at] <= tolerance * 1e-6;
+    let is_cut = |at: usize| {
+        let beside = [at.wrapping_sub(1), at + 1].map(|at| steps.get(at).copied().unwrap_or_default());
+        samples[at + 1].0 - samples[at].0 > 1.5 || steps[at] > CUT * beside[0].max(beside[1])
+    };
+    let mut keys: Vec<Key> = Vec::new();
+    let mut push = |at: usize, way| {
+        let (frame, value) = samples[at].clone();
+        let holds = |last: &Key| last.way == Way::Hold && distance(&last.value, &value) <= tolerance * 0.1;
+        if way != Way::Hold || !keys.last().is_some_and(holds) {
+            keys.push(Key { frame, value, way });
+        }
+    };
+    let (mut from, mut end) = (0, 0);
+    while from < steps.len() {
+        if from >= end {
+            end = (from..steps.len()).find(|at| is_still(*at) || is_cut(*at)).unwrap_or(steps.len());
+        }
+        let (length, way) = if end == from { (1, Way::Hold) } else { longest(&samples[from..=end], tolerance) };
+        push(from, way);
+        from += length;
+    }
+    push(from, Way::Hold);
+    keys
+}
+
+/// How many steps from the first sample one key can cover, and how.
+fn longest(samples: &[Sample], tolerance: f64) -> (usize, Way) {
+    let (mut best, mut failed) = ((1, Way::LINEAR), samples.len());
+    let mut length = samples.len() - 1;
+    while best.0 + 1 < failed {
+        match segment(&samples[..=length], tolerance) {
+            Some(way) => best = (length, way),
+            None => failed = length,
+        }
+        length = (best.0 * 4).min(best.0.midpoint(failed));
+    }
+    best
+}
+
+fn segment(samples: &[Sample], tolerance: f64) -> Option<Way> {
+    let ((start, from), (end, to)) = (&samples[0], &samples[samples.len() - 1]);
+    let (span, reach) = (from.iter().zip(to).map(|(from, to)| (to - from).powi(2)).sum::<f64>(), distance(from, to));
+    let miss = |value: &[f64], u: f64| {
+        let misses = from.iter().zip(to).zip(value).map(|((from, to), value)| (from + (to - from) * u - value).abs());
+        misses.fold(0.0, f64::max)
+    };
+    // Each sample's share of the time, and of the way. One that lies off the line cannot be met.
+    let progress = |(frame, value): &Sample| {
+        let along = from.iter().zip(to).zip(value).map(|((from, to), value)| (to - from) * (value - from));
+        let u = along.sum::<f64>() / span.max(1e-30);
+        (miss(value, u) <= tolerance).then_some(((frame - start) / (end - start), u))
+    };
+    let points: Vec<_> = samples.iter().map(progress).collect::<Option<_>>()?;
+    let follows = |easing: Easing| {
+        points.iter().zip(samples).all(|((time, _), (_, value))| miss(value, easing.at(*time)) <= tolerance)
+    };
+    if follows(Easing::Linear) {
+        return Some(Way::LINEAR);
+    }
+    let count = PROBES.min(points.len());
+    let probes: Vec<_> = (0..count).map(|probe| points[probe * (points.len() - 1) / (count - 1)]).collect();
+    let curve = search(&probes, tolerance / reach / 4.0);
+    // Players show the moments between frames too, where a curve through few points can run wild.
+    let is_tame = || {
+        (1..points.len()).all(|at| {
+            let [(before, a), (after, b)] = [points[at - 1], points[at]];
+            let near = &points[at.saturating_sub(2)..(at + 2).min(points.len())];
+            let bend = near.windows(3).map(|three| (three[0].1 - 2.0 * three[1].1 + three[2].1).abs());
+            let slack = bend.fold(0.0, f64::max) / 2.0 + tolerance / reach;
+            (Easing::Bezier(curve).at(before.midpoint(after)) - a.midpoint(b)).abs() <= slack
+        })
+    };
+    (follows(Easing::Bezier(curve)) && is_tame()).then_some(Way::Ease(curve, None))
+}
+
+/// The timing curve that is most like a function from 0 to 1.
+pub(super) fn nearest_ease(easing: impl Fn(f64) -> f64) -> [f64; 4] {
+    let times = (0..=PROBES).map(|probe| probe as f64 / PROBES as f64);
+    search(&times.map(|time| (time, easing(time))).collect::<Vec<_>>(), 1e-5)
+}
+
+/// The timing curve nearest to some points, or the first found that misses them by less than `enough`.
+fn search(points: &[(f64, f64)], enough: f64) -> [f64; 4] {
+    let is_done = |(error, _): &(f64, [f64; 4])| (error / points.len() as f64).sqrt() < enough;
+    let better = |a: (f64, [f64; 4]), b: (f64, [f64; 4])| if b.0 < a.0 { b } else { a };
+    // With handles at the thirds, the curve is any cubic polynomial.
+    let mut best = heights(points, 1.0 / 3.0, 2.0 / 3.0);
+    if !is_done(&best) {
+        let grid = [0.05, 0.25, 0.5, 0.75, 0.95];
+        best = grid.iter().flat_map(|x1| grid.map(|x2| heights(points, *x1, x2))).fold(best, better);
+    }
+    let mut step = 0.1;
+    for _ in 0..60 {
+        if is_done(&best) || step < 5e-4 {
+            break;
+        }
+        let (before, [x1, _, x2, _]) = best;
+        let ways = [(1.0, 0.0), (0.0, 1.0), (1.0, 1.0), (1.0, -1.0)].into_iter().flat_map(|(a, b)| [(a, b), (-a, -b)]);
+        best = ways.map(|(a, b)| heights(points, x1 + a * step, x2 + b * step)).fold(best, better);
+        step *= if best.0 < before * 0.99 { 1.0 } else { 0.5 };
+    }
+    best.1.map(|part| (part * 1e4).round() / 1e4)
+}
+
+/// Given where the handles lie in time, their heights are a linear least-squares problem. Returns its error too.
+fn heights(points: &[(f64, f64)], x1: f64, x2: f64) -> (f64, [f64; 4]) {
+    let (x1, x2) = (x1.clamp(0.0, 1.0), x2.clamp(0.0, 1.0));
+    let weights = |s: f64| [3.0 * s * (1.0 - s) * (1.0 - s), 3.0 * s * s * (1.0 - s), s * s * s];
+    let row = |&(time, u): &(f64, f64)| {
+        let cubic = [-time, 3.0 * x1, 3.0 * x2 - 6.0 * x1, 1.0 + 3.0 * (x1 - x2)];
+        let (mut low, mut high, mut s) = (0.0, 1.0, time);
+        for _ in 0..20 {
+            let off = cubic[0] + s * (cubic[1] + s * (cubic[2] + s * cubic[3]));
+            if off.abs() < 1e-7 {
+                break;
+            }
+            *if off < 0.0 { &mut low } else { &mut high } = s;
+            let newton = s - off / (cubic[1] + s * (2.0 * cubic[2] + s * 3.0 * cubic[3]));
+            s = if (low..=high).contains(&newton) { newton } else { f64::midpoint(low, high) };
+        }
+        let [a, b, c] = weights(s);
+        [a, b, u - c]
+    };
+    let rows: Vec<_> = points.iter().map(row).collect();
+    let sum = |a: usize, b: usize| rows.iter().map(|row| row[a] * row[b]).sum::<f64>();
+    // A faint pull towards a straight line settles what too few points leave open.
+    const PULL: f64 = 1e-9;
+    let (aa, ab, bb, at, bt) =
+        (sum(0, 0) + PULL, sum(0, 1), sum(1, 1) + PULL, sum(0, 2) + PULL * x1, sum(1, 2) + PULL * x2);
+    let [y1, y2] = [at * bb - bt * ab, bt * aa - at * ab].map(|part| (part / (aa * bb - ab * ab)).clamp(-4.0, 5.0));
+    (rows.iter().map(|[a, b, target]| (a * y1 + b * y2 - target).powi(2)).sum(), [x1, y1, x2, y2])
+}

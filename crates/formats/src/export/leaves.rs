@@ -1,0 +1,150 @@
+//! Layers for what has no structure of its own in the document: paths as they are drawn, pictures and tiles.
+
+use document::Json;
+use frame::{Frame, Kind, Op};
+use kurbo::{Affine, Rect, Vec2};
+use serde_json::json;
+
+use super::{
+    Unfit,
+    build::{Builder, Scope, Seen, members},
+    contour,
+    curve::{Curve, Series},
+    layer::{Content, Layer, group},
+    paint,
+    shot::{What, extent, union},
+    transform::{Transform, zoom},
+};
+
+/// More than this would be footage in all but name.
+pub(super) const MOST_PICTURES: usize = 300;
+/// The longest side of a picture that is painted from vectors.
+const LONGEST: f64 = 2048.0;
+/// Players draw each tile by itself.
+pub(super) const MOST_TILES: f64 = 20_000.0;
+
+pub(super) fn vector(seen: &Seen<'_>, scope: Scope) -> Vec<Layer> {
+    let vectors = seen.iter().filter_map(|(frame, shot)| match &shot.what {
+        What::Vector(figure, matrix, coat) => Some((*frame, figure, *matrix, coat)),
+        _ => None,
+    });
+    let matrices: Vec<_> = vectors.clone().map(|(frame, _, matrix, _)| (frame, matrix)).collect();
+    let tolerance = scope.zoomed(matrices.iter().map(|(_, matrix)| zoom(*matrix))).tolerance;
+    let mut figures: Series<_> = vectors.clone().map(|(frame, figure, ..)| (frame, figure)).collect();
+    if figures.values().all(|figure| figure.hash == figures.first().hash) {
+        figures.samples.truncate(1);
+    }
+    let mut items = if figures.first().is_rect {
+        let center = figures.curve(tolerance / 2.0, |figure| [figure.bounds.center().x, figure.bounds.center().y]);
+        let size = figures.curve(tolerance / 2.0, |figure| [figure.bounds.width(), figure.bounds.height()]);
+        vec![json!({ "ty": "rc", "d": 1, "p": center.json(), "s": size.json(), "r": Curve::fixed(&[0.0]).json() })]
+    } else {
+        let lines = figures.samples.iter().map(|(frame, figure)| (*frame, contour::contours(&figure.path)));
+        contour::items(&lines.collect(), tolerance)
+    };
+    if items.is_empty() {
+        return Vec::new();
+    }
+    items.push(paint::item(&vectors.map(|(frame, .., coat)| (frame, coat.clone())).collect(), tolerance));
+    let mut layer = Layer::new(Content::Shapes(items), scope.range);
+    let bounds = union(figures.values().map(|figure| figure.bounds));
+    layer.carry(&Transform::from_matrices(&matrices, scope.leeway(bounds), false), false);
+    vec![layer]
+}
+
+/// Operations as they are under a matrix that only scales and moves.
+fn placed(ops: &[Op], matrix: Affine) -> Vec<Op> {
+    let one = |op: &Op| match op.kind() {
+        Kind::Image { source, crop, transform } => Vec::from_iter(Op::image(*source, *crop, matrix * *transform)),
+        Kind::Vector { geometry, transform, style, brush } => {
+            Vec::from_iter(Op::vector(geometry.clone(), matrix * *transform, style.clone(), brush.clone()))
+        }
+        Kind::Group { ops, effect } => Op::apply(placed(ops, matrix), effect.clone()),
+    };
+    ops.iter().flat_map(one).collect()
+}
+
+fn has_pixels(op: &Op) -> bool {
+    match op.kind() {
+        Kind::Group { ops, .. } => ops.iter().any(has_pixels),
+        kind => matches!(kind, Kind::Image { .. }),
+    }
+}
+
+impl Builder<'_> {
+    pub(super) fn picture(&mut self, seen: &Seen<'_>, ops: &[Op], scope: Scope) -> Vec<Layer> {
+        let matrices = seen.iter().filter_map(|(frame, shot)| match shot.what {
+            What::Picture(_, matrix) => Some((*frame, matrix)),
+            _ => None,
+        });
+        let bounds = Op::union(ops);
+        // Twice as fine as it is seen on the usual screen, in steps, and a file no finer than it is.
+        let needed = Scope::TOLERANCE / scope.zoomed(matrices.clone().map(|(_, matrix)| zoom(matrix))).tolerance;
+        let finest = if ops.iter().any(has_pixels) { 1.0 } else { LONGEST / bounds.size().max_side() };
+        let size = (bounds.size() * (needed * 1.5).log2().ceil().exp2().min(finest)).ceil();
+        let to_pixels = Affine::scale_non_uniform(size.width / bounds.width(), size.height / bounds.height())
+            .pre_translate(-bounds.origin().to_vec2());
+        if !to_pixels.is_finite() {
+            return Vec::new();
+        }
+        let picture = Frame::new(size.width as u32, size.height as u32, placed(ops, to_pixels));
+        let number = self.pictures.iter().position(|known| known.hash() == picture.hash()).unwrap_or_else(|| {
+            self.pictures.push(picture);
+            self.pictures.len() - 1
+        });
+        if number >= MOST_PICTURES {
+            self.pictures.truncate(MOST_PICTURES);
+            return self.refuse(scope, Unfit::Pictures);
+        }
+        let matrices: Vec<_> = matrices.map(|(frame, matrix)| (frame, matrix * to_pixels.inverse())).collect();
+        let mut layer = Layer::new(Content::Picture(number), scope.range);
+        layer.carry(&Transform::from_matrices(&matrices, scope.leeway(size.to_rect()), true), false);
+        vec![layer]
+    }
+
+    pub(super) fn tiles(&mut self, seen: &Seen<'_>, tile: Rect, scope: Scope) -> Vec<Layer> {
+        let (frames, step) = (members(seen), tile.size().to_vec2());
+        let area = union(seen.iter().map(|(_, shot)| shot.bounds)) - tile.origin().to_vec2();
+        let grid = Affine::scale_non_uniform(step.x, step.y).inverse().transform_rect_bbox(area).expand();
+        let (layers, bounds) = (self.layers(&frames, scope), union(frames.iter().map(|(_, shots)| extent(shots))));
+        if layers.is_empty() || !grid.is_finite() {
+            return Vec::new();
+        } else if grid.area() > MOST_TILES {
+            return self.refuse(scope, Unfit::Tiles);
+        }
+        let mut cell = Layer::single(layers, bounds);
+        let ways = [(grid.width(), Vec2::new(step.x, 0.0)), (grid.height(), Vec2::new(0.0, step.y))];
+        let mut whole = if cell.is_shapes() && tile.inflate(0.01, 0.01).contains_rect(bounds) {
+            cell = Layer::merged(vec![cell]);
+            if let Content::Shapes(items) = &mut cell.content {
+                for (count, way) in ways {
+                    items.push(repeater(count, way));
+                    *items = vec![group(None, std::mem::take(items), &Transform::default(), None)];
+                }
+            }
+            vec![cell]
+        } else {
+            let copies = |one: Layer, (count, way): (f64, Vec2)| -> Vec<Layer> {
+                let copy = |number: u32| {
+                    let mut copy = one.clone();
+                    copy.shift(way * f64::from(number));
+                    copy
+                };
+                (0..count as u32).map(copy).collect()
+            };
+            let row = copies(super::effects::cut(cell, tile, bounds), ways[0]);
+            copies(Layer::nest(row, tile.with_size((step.x * grid.width(), step.y))), ways[1])
+        };
+        whole.iter_mut().for_each(|layer| layer.shift(Vec2::new(grid.x0 * step.x, grid.y0 * step.y)));
+        whole
+    }
+}
+
+fn repeater(count: f64, way: Vec2) -> Json {
+    let fixed = |value: &[f64]| Curve::fixed(value).json();
+    let step = json!({
+        "ty": "tr", "a": fixed(&[0.0; 2]), "p": fixed(&[way.x, way.y]), "s": fixed(&[100.0; 2]), "r": fixed(&[0.0]),
+        "so": fixed(&[100.0]), "eo": fixed(&[100.0]),
+    });
+    json!({ "ty": "rp", "m": 1, "c": fixed(&[count]), "o": fixed(&[0.0]), "tr": step })
+}
