@@ -23,7 +23,7 @@ MELT_CAN = ["reel", "captions"]
 LONG = 20
 
 Command = Sequence[str | Path]
-SCENE = {"kicker": "New season", "body": "Steeped for eighteen hours.", "icon": "coffee"}
+SCENE = {"kicker": "New season", "body": "Steeped for eighteen hours.", "art": "coffee"}
 SCENES = [{**SCENE, "headline": f"Reason {count} to try *cold brew*"} for count in range(1, 9)]
 PROMO: dict[str, object] = {"recipe": "promo_scenes", "style": "bold", "size": "16:9", "variation": 1}
 PROMO |= {"name": "promo", "replace": True, "brief": {"name": "Northbound", "duration": 30, "scenes": SCENES}}

@@ -55,7 +55,9 @@ pub fn find(subject: &str) -> Result<&'static str, String> {
         let icons = icons::ranked(subject);
         whole(&icons).or(art.iter().chain(&icons).next().map(|found| found.name))
     };
-    let found = ART.keys().copied().find(|name| *name == subject).or(whole(&art)).or_else(other);
+    // One that is named after a word of the subject is near enough.
+    let near = art.first().filter(|found| found.score >= 3).map(|found| found.name);
+    let found = ART.keys().copied().find(|name| *name == subject).or(whole(&art)).or(near).or_else(other);
     found.ok_or_else(|| format!("nothing pictures `{subject}`; name a plain object in English, such as `coffee`"))
 }
 
@@ -130,7 +132,8 @@ pub(crate) fn drawing(name: &str, palette: &[Animated<Paint>], outline: &Stroke)
     let layers = layers(name)?;
     let round = |stroke: Stroke| Stroke { stroke_linecap: Cap::Round, stroke_linejoin: Join::Round, ..stroke };
     let edge = outline.stroke.as_ref().map(|_| outline.stroke_width.clone().unwrap_or(Length::px(0.3).into()));
-    let ink = |ink: usize| palette.get((ink * palette.len()).div_ceil(INKS.len() - 1).saturating_sub(1)).cloned();
+    let place = |ink: usize| (ink * palette.len()).div_ceil(INKS.len() - 1).saturating_sub(1);
+    let ink = |ink: usize| palette.get(place(ink)).cloned();
     let item = |(layer, (own, shade)): (Layer, (usize, usize))| {
         let lay = |paint: Option<Animated<Paint>>, opacity: f64| {
             let fade = Fade { opacity: Fraction(opacity).into(), ..Fade::default() };
@@ -143,7 +146,8 @@ pub(crate) fn drawing(name: &str, palette: &[Animated<Paint>], outline: &Stroke)
         };
         let mut items = vec![lay(ink(own).or(Some(Paint::Solid(layer.color).into())), 1.0)];
         // The darkest ink can only be told apart by being lighter.
-        let shading = (shade > 0 && palette.len() > 1).then(|| ink(usize::from(own == 0)));
+        let shade = if own == 1 && place(1) == 0 { shade + 2 } else { shade };
+        let shading = (shade > 0 && palette.len() > 1).then(|| palette.get(usize::from(place(own) == 0)).cloned());
         items.extend(shading.map(|paint| lay(paint, (shade as f64 * 0.16).min(0.5))));
         if let Some(edge) = &edge {
             // A line's outline is a wider line beneath it.

@@ -3,7 +3,7 @@
 mod reference;
 pub mod resources;
 
-use document::icons;
+use document::{art, icons};
 pub use reference::reference;
 
 const WRITTEN: [(&str, &str); 14] = [
@@ -69,7 +69,7 @@ pub fn lookup(name: &str) -> String {
     if name.contains(',') {
         return name.split(',').take(32).map(lookup).collect::<Vec<_>>().join("\n\n");
     }
-    let name = name.trim().trim_start_matches("icon:");
+    let name = name.trim().trim_start_matches("icon:").trim_start_matches("art:");
     let entries = reference::entries();
     let found = entries.iter().filter(|entry| entry.name.eq_ignore_ascii_case(name)).map(|entry| entry.text.clone());
     let call = script::reference::lookup(name).map(|lines| format!("In a script:\n\n{lines}"));
@@ -78,21 +78,25 @@ pub fn lookup(name: &str) -> String {
     if found.is_empty() { page(name).unwrap_or_else(|| search(name)) } else { found.join("\n") }
 }
 
-/// The sections, entries and icons that best match some words.
+/// The sections, entries, icons and illustrations that best match some words.
 pub fn search(query: &str) -> String {
     let query = query.to_lowercase();
     let words = query.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| word.len() > 1);
-    let (about_icons, words): (Vec<_>, Vec<_>) = words.partition(|word| ["icon", "icons"].contains(word));
-    let found = icons::search(&words.join(" "));
-    let icons = found.iter().take(24).copied().collect::<Vec<_>>().join(", ");
-    let icons = (!icons.is_empty())
-        .then(|| format!("## Icons\n\nUse one as `{{\"type\": \"image\", \"src\": \"icon:{}\"}}`: {icons}", found[0]));
-    if let Some(icons) = icons.as_ref().filter(|_| !about_icons.is_empty()) {
+    let is_kind = |word: &&str| ["icon", "icons", "art", "illustration", "illustrations"].contains(word);
+    let (kinds, words): (Vec<_>, Vec<_>) = words.partition(is_kind);
+    let list = |title: &str, kind: &str, found: Vec<&str>| {
+        let usage = format!("Use one as `{{\"type\": \"image\", \"src\": \"{kind}:{}\"}}`", found.first()?);
+        Some(format!("## {title}\n\n{usage}: {}", found[..found.len().min(24)].join(", ")))
+    };
+    let subject = words.join(" ");
+    let lists = [list("Illustrations", "art", art::search(&subject)), list("Icons", "icon", icons::search(&subject))];
+    let icons = lists.into_iter().flatten().reduce(|art, icons| format!("{art}\n\n{icons}"));
+    if let Some(icons) = icons.as_ref().filter(|_| !kinds.is_empty()) {
         return icons.clone();
     }
     let words: Vec<_> = words
         .into_iter()
-        .chain(about_icons)
+        .chain(kinds)
         .map(|word| word.strip_suffix('s').filter(|stem| stem.len() > 2).unwrap_or(word))
         .collect();
     let sections = WRITTEN.iter().flat_map(|(topic, text)| {

@@ -14,7 +14,7 @@ pub(super) struct Docs {
     topic: Option<String>,
     /// An element type, a key, a preset, a function, a tool or a script's method, by name. Commas part several.
     lookup: Option<String>,
-    /// Words to search for. It finds icons too.
+    /// Words to search for. It finds icons and art too.
     query: Option<String>,
 }
 
