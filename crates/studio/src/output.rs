@@ -94,7 +94,10 @@ fn is_zero(side: &u32) -> bool {
 
 /// A time that a caller asked to see. The very end stands for the last frame.
 pub(crate) fn moment(scene: &Scene, seconds: f64) -> Result<Time> {
-    let (time, length) = (Time::from_seconds(seconds), scene.duration());
+    // A frame's time that is rounded to six places must not fall in the frame before.
+    let (fps, length) = (scene.composition().fps, scene.duration());
+    let nearest = fps.time_of((seconds * fps.per_second()).round() as u32);
+    let time = if (nearest.seconds() - seconds).abs() < 2e-6 { nearest } else { Time::from_seconds(seconds) };
     if !(0.0..=length.seconds() + 5e-4).contains(&seconds) {
         return Err(Error::arguments(format!("{seconds} s is outside the document, which lasts {length}")));
     }
