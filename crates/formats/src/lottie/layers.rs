@@ -167,6 +167,7 @@ impl<'j> Importer<'j> {
 fn solid(color: &Json) -> Json {
     match color.as_str().and_then(|text| text.strip_prefix('#')?.split_at_checked(2)) {
         Some((alpha, rest)) if rest.len() == 6 => format!("#{rest}{alpha}").into(),
+        _ if color.as_str().is_none_or(str::is_empty) => "none".into(),
         _ => color.clone(),
     }
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod archive;
 mod effects;
+mod expressions;
 mod font;
 mod layers;
 mod nesting;
@@ -67,6 +68,7 @@ pub(crate) fn read(
     let assets = places.filter_map(|(place, asset)| Some((key(&asset["id"])?, place))).collect();
     nesting::check(&root, &assets)?;
     slots::fill(&mut root, &mut import);
+    expressions::bake(&mut root, rate, &mut import);
 
     let (root, slots) = (&root, Slots::default());
     let clock = Clock { rate, zero: 0.0, full_color, slots: &slots };

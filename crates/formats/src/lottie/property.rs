@@ -6,7 +6,7 @@ use document::{Json, Object, limits};
 use kurbo::Vec2;
 use serde_json::json;
 
-use super::slots::Slots;
+use super::{expressions, slots::Slots};
 use crate::import::{items, number, object};
 
 /// A thousandth of a pixel cannot be seen.
@@ -28,14 +28,14 @@ pub(super) fn hex(color: [f64; 3], alpha: f64) -> Json {
 }
 
 /// A property's keyframes, if it has any. Old exporters do not say so with `a`.
-pub(super) fn keyframes(property: &Json) -> &[Json] {
+fn keyframes(property: &Json) -> &[Json] {
     Some(items(&property["k"]))
         .filter(|keys| keys.first().is_some_and(|key| key.get("t").is_some()))
         .unwrap_or_default()
 }
 
 /// Each keyframe with its frame and its value.
-pub(super) fn values(keys: &[Json]) -> impl Iterator<Item = (&Json, f64, &Json)> {
+fn values(keys: &[Json]) -> impl Iterator<Item = (&Json, f64, &Json)> {
     keys.iter().scan((f64::MIN, &Json::Null), |(latest, last), key| {
         // Old exporters put each value in the keyframe before, as its `e`.
         let value = key.get("s").unwrap_or(last);
@@ -90,7 +90,10 @@ impl Clock<'_> {
             }
             frames.push(Json::from(frame));
         }
-        frames.into()
+        match expressions::repeat(&property["x"]) {
+            Some(repeat) => json!({ "keyframes": frames, "loop": repeat }),
+            None => frames.into(),
+        }
     }
 
     /// A number, or `null` if it is always `usual`.
@@ -167,7 +170,7 @@ pub(super) fn unless(value: Json, usual: &Json) -> Json {
 }
 
 /// The way from a keyframe to the next.
-pub(super) fn step(key: &Json, is_pair: bool) -> Object {
+fn step(key: &Json, is_pair: bool) -> Object {
     if is_on(&key["h"]) {
         return object([("easing", "hold".into())]);
     }

@@ -42,7 +42,7 @@ impl<'j> Importer<'j> {
         items(&self.root["fonts"]["list"]).iter().find(|font| font["fName"] == *name).unwrap_or(&Json::Null)
     }
 
-    /// The keys of type for a font. Outlines come first, as in the players, and a file or a family has the other letters.
+    /// The keys of type for a font. Its file comes first, as in the players, then its outlines, and else its family by name.
     fn typeface(&mut self, name: &Json, path: &str) -> Object {
         let (font, name) = (self.font(name), name.as_str().unwrap_or_default().replace([',', '{'], " "));
         if let Some(known) = self.fonts.1.get(&name) {
@@ -63,7 +63,7 @@ impl<'j> Importer<'j> {
             }
             is_font
         });
-        let files = [(format!("{name} outlines"), outlines), (name.clone(), file.map(literal))];
+        let files = [(name.clone(), file.map(literal)), (format!("{name} outlines"), outlines)];
         let files: Vec<_> = files.into_iter().filter_map(|(family, src)| Some((family, src?))).collect();
         self.fonts.0.extend(files.iter().map(|(family, src)| json!({ "family": family, "src": src })));
         let keys = if files.is_empty() {

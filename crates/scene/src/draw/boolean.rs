@@ -84,7 +84,10 @@ pub(super) fn offset(path: &BezPath, amount: f64, (join, miter): (Join, f64), to
     let pen = pen.with_caps(if join == Join::Round { kurbo::Cap::Round } else { kurbo::Cap::Butt });
     let edge = kurbo::stroke(path, &pen, &StrokeOpts::default(), tolerance);
     let rule = if amount > 0.0 { OverlayRule::Union } else { OverlayRule::Difference };
-    let moved = outline(overlay(&flatten(path, tolerance), &flatten(&edge, tolerance), rule), start(path));
+    // An open line has no inside.
+    let is_closed = path.elements().last() == Some(&PathEl::ClosePath);
+    let inside = if is_closed { flatten(path, tolerance) } else { Contours::new() };
+    let moved = outline(overlay(&inside, &flatten(&edge, tolerance), rule), start(path));
     // It keeps its direction, and so stays a hole if it was one.
     if path.area() < 0.0 { moved.reverse_subpaths() } else { moved }
 }

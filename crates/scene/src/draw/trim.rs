@@ -3,13 +3,29 @@
 use kurbo::{BezPath, ParamCurve, ParamCurveArclen, PathEl, Shape};
 
 const ACCURACY: f64 = 1e-3;
+const SPECK: f64 = 5e-5;
 
 /// Keeps the shares from `start` to `end`, slid along by `offset`, of the paths laid end to end.
 pub(super) fn trim(paths: &mut [&mut BezPath], start: f64, end: f64, offset: f64) {
     let share = (end - start).abs();
     if share >= 1.0 {
+        // All of a loop is kept, but it now starts elsewhere, which matters to the next trim.
+        if let [path] = paths
+            && offset.fract() != 0.0
+            && path.is_finite()
+            && path.elements().last() == Some(&PathEl::ClosePath)
+            && path.iter().filter(|element| matches!(element, PathEl::MoveTo(_))).count() == 1
+        {
+            let (length, mut turned) = (path.perimeter(ACCURACY), BezPath::new());
+            let from = offset.rem_euclid(1.0) * length;
+            [from, from - length].into_iter().for_each(|from| keep(path, from, from + length, &mut turned));
+            turned.extend((!turned.is_empty()).then_some(PathEl::ClosePath));
+            **path = turned;
+        }
         return;
     }
+    // A speck would still show as a whole round cap.
+    let share = if share < SPECK { 0.0 } else { share };
     let lengths: Vec<_> =
         paths.iter().map(|path| if path.is_finite() { path.perimeter(ACCURACY) } else { 0.0 }).collect();
     let total: f64 = lengths.iter().sum();

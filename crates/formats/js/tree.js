@@ -1,0 +1,157 @@
+// Compositions, layers and groups of properties, under the names that After Effects gives them.
+import { Property, clock, lack, now } from "property.js";
+import { FUNCTIONS, plain, sub } from "values.js";
+
+const TRANSFORM = { a: "anchorPoint anchor", p: "position", s: "scale", r: "rotation zRotation rotateZ", rz: "rotation zRotation rotateZ", o: "opacity", sk: "skew", sa: "skewAxis" };
+const PAINT = { c: "color", o: "opacity", w: "strokeWidth", s: "startPoint", e: "endPoint" };
+/** For each kind of thing, the names of the property under each of its keys. */
+const NAMES = {
+  tr: TRANSFORM,
+  fl: PAINT,
+  st: PAINT,
+  gf: PAINT,
+  gs: PAINT,
+  rc: { s: "size", p: "position", r: "roundness" },
+  el: { s: "size", p: "position" },
+  sr: { pt: "points", p: "position", r: "rotation", ir: "innerRadius", or: "outerRadius", is: "innerRoundness", os: "outerRoundness" },
+  sh: { ks: "path shape" },
+  tm: { s: "start", e: "end", o: "offset" },
+  rp: { c: "copies", o: "offset" },
+  rd: { r: "radius" },
+  mask: { pt: "maskPath maskShape", o: "maskOpacity", x: "maskExpansion" },
+};
+
+const fold = (name) => name.toLowerCase().replaceAll(" ", "");
+const isProperty = (json) => json?.k !== undefined && json.ty === undefined;
+
+/** The property for each object of the file that is one. */
+export const properties = new Map();
+
+/** Makes the properties in some JSON, but for those that are made already. */
+function register(json, place) {
+  if (json === null || typeof json !== "object") return;
+  if (isProperty(json) && !isProperty(json.k)) {
+    if (!properties.has(json)) properties.set(json, new Property(json, place, properties.size));
+  } else for (const inner of Object.values(json)) register(inner, place);
+}
+
+/** A group: a function from a member's name or number to that member, which has them as its keys too. */
+function group(json, parent, fill) {
+  const members = [];
+  const find = (wanted) => {
+    const key = plain(wanted);
+    if (typeof key === "number") return members.find((member) => member.index === key) ?? (members[key - 1]?.index ? undefined : members[key - 1]);
+    const named = (matches) => members.find((member) => member.names.some((name) => name && matches(name)));
+    return named((name) => name === key) ?? named((name) => fold(name) === fold(key)) ?? named((name) => key.startsWith("ADBE") && fold(key).endsWith(fold(name)));
+  };
+  const call = (key) => {
+    const member = find(key);
+    if (!member) throw new Error(`there is no \`${key}\``);
+    return member.get();
+  };
+  const own = { name: json.nm, _name: json.nm, propertyIndex: json.ix, property: call, param: call, active: true, enabled: true };
+  const self = new Proxy(call, { get: (_, key) => (key in own ? own[key] : typeof key === "string" ? find(key)?.get() : undefined) });
+  const place = { ...parent, group: (up = 1) => (up > 1 ? parent.group(up - 1) : self) };
+  own.propertyGroup = parent.group;
+  const add = (names, index, get) => members.push({ names, index, get });
+  const addProperty = (names, json, index = json?.ix) => {
+    register(json, place);
+    if (properties.has(json)) add(names, index, () => properties.get(json).seen());
+  };
+  const addGroup = (names, index, json, fill) => {
+    const inner = group(json, place, fill);
+    add(names, index, () => inner);
+    return inner;
+  };
+  fill({ own, place, add, addProperty, addGroup });
+  own.numProperties = members.length;
+  return self;
+}
+
+const named = (json, kind) => ({ add, addProperty }) => {
+  Object.entries(NAMES[kind] ?? {}).forEach(([key, names]) => addProperty(names.split(" "), json[key]));
+  if (kind !== "tr" || !json.p?.s) return;
+  ["x", "y"].forEach((axis) => addProperty([`${axis}Position`], json.p[axis]));
+  add(["position"], 2, () => ["x", "y"].map((axis) => properties.get(json.p[axis]).at(now.time)));
+};
+
+const shapes = (items = []) => ({ addGroup }) =>
+  items.filter((item) => item.ty !== "tr").forEach((item, at) => addGroup([item.nm, item.mn], item.ix ?? at + 1, item, shape(item)));
+
+const shape = (json) => (made) => {
+  if (json.ty === "gr") made.own.content = made.addGroup(["Contents", "ADBE Vectors Group"], 2, {}, shapes(json.it));
+  const transform = json.tr ?? json.it?.find((item) => item.ty === "tr");
+  if (transform) made.addGroup(["transform", "ADBE Vector Transform Group"], 3, {}, named(transform, "tr"));
+  named(json, json.ty)(made);
+  register(json, made.place);
+};
+
+const effects = (list = [], layer) => ({ add, addGroup, addProperty }) =>
+  list.forEach((json, at) => {
+    const [names, index] = [[json.nm, json.mn], json.ix ?? at + 1];
+    if (json.ef) addGroup(names, index, json, effects(json.ef, layer));
+    else if (json.ty === 10) add(names, index, () => layer(json.v.k));
+    else addProperty(names, typeof json.v === "number" ? { k: json.v } : json.v, index);
+  });
+
+/** Takes a point of a layer to its parent, or back. */
+function carry({ ks = {} }, [x, y], time, isBack) {
+  const at = (json, usual) => properties.get(json)?.at(time) ?? usual;
+  const position = ks.p?.s ? [at(ks.p.x, 0), at(ks.p.y, 0)] : at(ks.p, [0, 0]);
+  const [anchor, scale, angle] = [at(ks.a, [0, 0]), at(ks.s, [100, 100]), FUNCTIONS.degreesToRadians(at(ks.r ?? ks.rz, 0))];
+  const turn = ([x, y], angle) => [x * Math.cos(angle) - y * Math.sin(angle), x * Math.sin(angle) + y * Math.cos(angle)];
+  if (isBack) return turn([x - position[0], y - position[1]], -angle).map((part, axis) => (part * 100) / scale[axis] + anchor[axis]);
+  return turn([x, y].map((part, axis) => ((part - anchor[axis]) * scale[axis]) / 100), angle).map((part, axis) => part + position[axis]);
+}
+
+function layer(json, composition, siblings) {
+  const parentOf = (json) => json.parent === undefined ? undefined : siblings.find((other) => other.ind === json.parent);
+  const chain = [];
+  for (let link = json; link && chain.length < 200; link = parentOf(link)) chain.push(link);
+  const toComp = (point, time = now.time) => [...chain.reduce((point, link) => carry(link, point, time), plain(point)), 0];
+  const fromComp = (point, time = now.time) => [...chain.reduceRight((point, link) => carry(link, point, time, true), plain(point)), 0];
+  const scope = { thisComp: composition, comp: (name) => compositions.get(name) ?? lack(`the composition \`${name}\``) };
+  const self = group(json, { scope }, ({ own, place, addGroup, addProperty }) => {
+    const masks = ({ addGroup }) => (json.masksProperties ?? []).forEach((mask, at) => addGroup([mask.nm], at + 1, mask, named(mask, "mask")));
+    const [inPoint, outPoint, startTime] = [json.ip, json.op, json.st ?? 0].map((frame) => frame / now.rate);
+    const transform = addGroup(["transform", "ADBE Transform Group"], 6, {}, named(json.ks ?? {}, "tr"));
+    Object.assign(own, {
+      transform,
+      content: addGroup(["Contents", "ADBE Root Vectors Group"], 2, {}, shapes(json.shapes)),
+      effect: addGroup(["Effects", "ADBE Effect Parade"], 4, {}, effects(json.ef, composition.layer)),
+      mask: addGroup(["Masks", "ADBE Mask Parade"], 3, {}, masks),
+      text: addGroup(["Text"], undefined, {}, ({ addProperty }) => addProperty(["sourceText"], json.t?.d)),
+      index: json.ind,
+      hasParent: chain.length > 1,
+      width: json.w ?? json.sw ?? composition.width,
+      height: json.h ?? json.sh ?? composition.height,
+      toCompVec: (way, time) => sub(toComp(way, time), toComp([0, 0], time)),
+      sourceRectAtTime: () => lack("sourceRectAtTime"),
+      ...{ inPoint, outPoint, startTime, toComp, fromComp, toWorld: toComp, fromWorld: fromComp, fromCompToSurface: fromComp },
+    });
+    const getters = { parent: () => composition.layer(json.parent), active: () => inPoint <= clock() && clock() < outPoint };
+    Object.values(TRANSFORM).forEach((names) => (getters[names.split(" ")[0]] = () => transform[names.split(" ")[0]]));
+    Object.entries(getters).forEach(([name, get]) => Object.defineProperty(own, name, { get }));
+    addProperty(["timeRemap"], json.tm);
+    Object.setPrototypeOf(scope, own);
+    register(json, place);
+  });
+  scope.thisLayer = self;
+  return self;
+}
+
+const compositions = new Map();
+
+/** Makes the layers and properties of a composition. `about` has its name and its size. */
+export function composition(json, about) {
+  const layers = [];
+  const find = (wanted, offset) => {
+    const key = offset === undefined ? plain(wanted) : wanted.index + offset;
+    const found = layers[json.layers.findIndex((own) => (typeof key === "number" ? own.ind : own.nm) === key)];
+    if (!found) throw new Error(`there is no layer \`${key}\``);
+    return found;
+  };
+  const self = { ...about, layer: find, numLayers: json.layers.length, frameDuration: 1 / now.rate, displayStartTime: 0, pixelAspect: 1 };
+  compositions.set(about.name, self);
+  json.layers.forEach((own) => layers.push(layer(own, self, json.layers)));
+}
