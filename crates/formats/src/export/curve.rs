@@ -15,14 +15,14 @@ const EARLY: f64 = 0.002;
 
 /// How a value gets from one keyframe to the next.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Way {
+pub(crate) enum Way {
     Hold,
     /// A timing curve, and for a point that leaves the straight line, its handles.
     Ease([f64; 4], Option<[Vec2; 2]>),
 }
 
 impl Way {
-    pub(super) const LINEAR: Self = Self::Ease([0.0, 0.0, 1.0, 1.0], None);
+    pub(crate) const LINEAR: Self = Self::Ease([0.0, 0.0, 1.0, 1.0], None);
 
     /// The nearest to a step of the document. Whether that is near enough is found out by trying it.
     pub(super) fn of(step: &Step) -> Self {
@@ -56,10 +56,10 @@ impl Way {
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct Key<T = Vec<f64>> {
-    pub(super) frame: f64,
-    pub(super) value: T,
-    pub(super) way: Way,
+pub(crate) struct Key<T = Vec<f64>> {
+    pub(crate) frame: f64,
+    pub(crate) value: T,
+    pub(crate) way: Way,
 }
 
 /// Some numbers over time. With one key they are constant.
@@ -71,7 +71,7 @@ pub(super) struct Curve {
 }
 
 /// The largest difference between two lists of numbers.
-pub(super) fn distance(a: &[f64], b: &[f64]) -> f64 {
+pub(crate) fn distance(a: &[f64], b: &[f64]) -> f64 {
     let widest = a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(0.0, f64::max);
     if a.len() == b.len() { widest } else { f64::INFINITY }
 }

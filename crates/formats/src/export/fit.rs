@@ -12,7 +12,7 @@ const CUT: f64 = 4.0;
 const PROBES: usize = 24;
 
 /// Keys that pass within `tolerance` of each sample. Samples more than a frame apart are not joined.
-pub(super) fn keys(samples: &[Sample], tolerance: f64) -> Vec<Key> {
+pub(crate) fn keys(samples: &[Sample], tolerance: f64) -> Vec<Key> {
     let steps: Vec<_> = samples.windows(2).map(|pair| distance(&pair[0].1, &pair[1].1)).collect();
     let is_still = |at: usize| steps[at] <= tolerance * 1e-6;
     let is_cut = |at: usize| {

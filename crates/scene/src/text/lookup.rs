@@ -1,11 +1,15 @@
 //! The fonts that there are, for importers that set text themselves.
 
 use peniko::Blob;
-use skrifa::MetadataProvider;
+use skrifa::{
+    MetadataProvider,
+    instance::{LocationRef, Size},
+};
 
 use super::{
     FontFile,
     built_in::{self, FALLBACKS, GENERIC, LOOK_ALIKES},
+    face::Face,
     google,
 };
 
@@ -33,4 +37,23 @@ pub fn face(family: &str, weight: f64, italic: bool, character: char) -> Option<
         let faces = subset.faces().iter().filter(|face| face.font().charmap().map(character).is_some());
         faces.min_by_key(|face| (face.weight.unwrap_or(weight) - weight).abs() as u32).map(|face| face.data.clone())
     })
+}
+
+/// What a font says of itself. Lengths are in font sizes.
+#[derive(Debug, Clone, Copy)]
+pub struct Metrics {
+    /// How far it reaches above the baseline.
+    pub ascent: f64,
+    /// And below.
+    pub descent: f64,
+    /// Its weight, or its usual one.
+    pub weight: f64,
+}
+
+/// Those of a file, if it is a font that can be used.
+pub fn metrics(bytes: &[u8]) -> Option<Metrics> {
+    let face = Face::new(None, bytes).ok()?;
+    let own = face.font().metrics(Size::new(1.0), LocationRef::default());
+    let weight = face.font().attributes().weight.value().into();
+    (own.ascent > own.descent).then_some(Metrics { ascent: own.ascent.into(), descent: (-own.descent).into(), weight })
 }
