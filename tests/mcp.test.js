@@ -129,7 +129,7 @@ for (const era of Object.keys(ERAS)) {
   test(`${era}: the tools are in a shape that hosts accept`, async (t) => {
     const { client, raw } = await connect(t, era, folder(t));
     const { tools } = await client.listTools();
-    assert.equal(tools.length, 14);
+    assert.equal(tools.length, 15);
     assert.ok(JSON.stringify(tools).length < 24_000);
     const check = (schema, path) => {
       assert.equal(typeof schema.type, "string", path);

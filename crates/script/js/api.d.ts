@@ -31,8 +31,8 @@ declare function importSource(source: object | string, options?: ImportOptions):
 interface Keyed {
   /** A copy of what is written at a key or a dot path, or undefined. With no key, all of it. `el.get("enter.by")` */
   get(key?: string): any;
-  /** Merges keys or dot paths in, as `edit_document` does. null unsets. `el.set({fill: "red", "shadow.blur": 8})` */
-  set(keys: Changes): this;
+  /** Merges keys or dot paths in, as `edit_document` does. null unsets. `el.set({fill: "red", "shadow.blur": 8})`, `el.set("x", 40)` */
+  set(keys: Changes | string, value?: unknown): this;
   /** Adds to numbers and lengths, in all their keyframes. What is only implied is measured first. `el.adjust({x: 20, font_size: "-1vmin"})` */
   adjust(amounts: Record<string, number | string>): this;
   /** What is at a dot path, with these same methods. `el.part("masks.0").animate({expand: 40})` */

@@ -15,8 +15,9 @@ const handles = new Map();
  */
 function unknown(target, word) {
   const among = [partPrototype, handlePrototype].flatMap((methods) => Object.keys(methods));
-  const hint = among.includes(word) ? "that is for whole elements" : `keys are read with get("${word}") and written with set({${word}: …})`;
-  return new Error(`${target} has no \`${word}\`; ${hint}${among.includes(word) ? "" : ask("nearest", { word, among })}`);
+  const usual = `; keys are read with get("${word}") and written with set({${word}: …}), and \`methods()\` lists the rest`;
+  const hint = among.includes(word) ? "; that is for whole elements" : (word.length > 3 && ask("nearest", { word, among })) || usual;
+  return new Error(`${target} has no \`${word}\`${hint}`);
 }
 
 // `el.x = 5` would otherwise do nothing, and say nothing.
@@ -114,9 +115,9 @@ export const keyed = {
     return ask("read", { id: owner.id, path: prefix + key }) ?? undefined;
   },
 
-  set(keys) {
-    expect(isObject(keys), 'keys such as {fill: "red"}', keys);
-    update(this, "set", keys);
+  set(keys, value = undefined) {
+    expect(isObject(keys) || (typeof keys === "string" && value !== undefined), 'keys such as {fill: "red"}, or a key and a value', keys);
+    update(this, "set", typeof keys === "string" ? { [keys]: value } : keys);
     return this;
   },
 

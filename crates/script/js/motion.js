@@ -34,6 +34,9 @@ function implied(part, key) {
     const fixed = ask("point", { point: element.valueAt("anchor", 0), within: [0, 0, 0], canvas: [0, 0] });
     return isLaidOut ? 0 : `${tidy(share[key === "x" ? 0 : 1] - fixed[key === "x" ? 0 : 1])}%`;
   }
+  if (steps.length === 2 && key === "fill") {
+    for (let up = resolve(idOf(part)).parent; up; up = up.parent) if (typeof up.get(key) === "string") return up.get(key);
+  }
   throw new Error(`${part} has no \`${key}\` of its own to start from; set it first, or give it in \`from\``);
 }
 
@@ -130,7 +133,7 @@ export const animating = {
   valueAt(key, time) {
     expect(typeof key === "string", "a key or a dot path", key);
     const value = this.get(key) ?? implied(this, key);
-    return typeof value === "number" ? value : ask("sample", { id: idOf(this), value, time: seconds(this, time) });
+    return typeof value === "number" ? value : ask("sample", { id: idOf(this), key, value, time: seconds(this, time) });
   },
 
   ease(easing, key) {

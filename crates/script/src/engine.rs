@@ -12,10 +12,10 @@ use std::{
 
 use rquickjs::{Coerced, Context, Ctx, Exception, Function, Module, Object, Runtime, context::EvalOptions};
 
+use crate::trace::{NAME, interrupted_in, line_in};
+
 const MEMORY: usize = 256 << 20;
 const STACK: usize = 2 << 20;
-/// What stack traces call the script.
-const NAME: &str = "script";
 const SYNCHRONOUS: &str = "a script runs straight through, so it has no `async`, `await`, promises or imports";
 
 macro_rules! modules {
@@ -127,11 +127,6 @@ fn current_line(ctx: &Ctx<'_>) -> Option<u32> {
     line_in(&Exception::from_message(ctx.clone(), "").ok()?.stack()?)
 }
 
-/// The innermost line of the script in a stack trace.
-fn line_in(stack: &str) -> Option<u32> {
-    stack.split(&format!("{NAME}:")).skip(1).find_map(|rest| rest.split([':', ')', '\n']).next()?.parse().ok())
-}
-
 /// What was thrown, with advice on the usual slips.
 fn thrown(ctx: &Ctx<'_>, code: &str) -> Message {
     let value = ctx.catch();
@@ -145,7 +140,9 @@ fn thrown(ctx: &Ctx<'_>, code: &str) -> Message {
         };
     };
     let (name, message) = (text(error, "name"), text(error, "message"));
-    let line = line_in(&text(error, "stack")).map(|line| line.min(code.lines().count() as u32));
+    let stack = text(error, "stack");
+    let line = if message == "interrupted" { interrupted_in(&stack, code) } else { line_in(&stack) };
+    let line = line.map(|line| line.min(code.lines().count() as u32));
     let written = line.and_then(|line| code.lines().nth(line.checked_sub(1)? as usize)).unwrap_or_default().trim();
     let message = match (name.as_str(), message.strip_suffix(" is not defined")) {
         ("InternalError", _) if message == "out of memory" => out_of_memory(),

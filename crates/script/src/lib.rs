@@ -12,6 +12,7 @@ mod query;
 pub mod reference;
 mod sample;
 mod session;
+mod trace;
 mod tree;
 mod types;
 

@@ -125,6 +125,6 @@ pub(crate) fn instead_of(name: &str) -> String {
 
 /// The API and the document's keys, as a `.d.ts` file.
 pub fn declarations() -> String {
-    let head = "// The API of Reelwright's `run_script`. This file is written from the code by `UPDATE_DOCS=1 cargo test manual`.";
+    let head = "// The API of Reelwright's `run_script`. This file is written from the code by `UPDATE_DOCS=1 cargo test the_reference`.";
     format!("{head}\n{}\n{}", API.split_once('\n').map_or(API, |(_, rest)| rest), types::declarations())
 }

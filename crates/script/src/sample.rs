@@ -12,12 +12,16 @@ use serde_json::json;
 use crate::{Host, Result, excerpt::without, measure::tidy};
 
 /// A key for each kind of value that can be sampled. A value is of the first kind that it can be read as.
-const CARRIERS: [&str; 6] = ["rotation", "x", "translate", "scale", "overlay", "masks"];
+const CARRIERS: [&str; 6] = ["x", "rotation", "translate", "scale", "overlay", "masks"];
+/// The keys in which `50%` is a half, and not a length.
+const FACTORS: [&str; 5] = ["opacity", "scale", "start", "end", "offset_distance"];
 
 /// A value that is given to a stand-in element, to be read as any other would be.
 pub(crate) struct Sample<'a> {
     pub(crate) document: &'a Document,
     pub(crate) value: Json,
+    /// The key that it is of, if any.
+    pub(crate) key: &'a str,
     /// When the stand-in starts, and how long it lasts.
     pub(crate) extent: [Time; 2],
 }
@@ -45,7 +49,8 @@ impl Sample<'_> {
             Document::from(root)
         };
         let mut faults = Vec::new();
-        for key in CARRIERS {
+        let is_factor = self.key.rsplit('.').next().is_some_and(|key| FACTORS.contains(&key));
+        for key in CARRIERS.into_iter().filter(|key| !(is_factor && ["x", "translate"].contains(key))) {
             let alone = holding(bare(self.document), self.stand_in(key));
             let (composition, findings) = document::read(&alone, &Inputs::default());
             match (findings.into_iter().find(Diagnostic::is_structural), composition.nodes.last()) {

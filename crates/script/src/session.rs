@@ -51,7 +51,7 @@ enum Request {
     Canvas {},
     Span(String),
     Place { id: String, time: Option<f64>, rests: bool },
-    Sample { id: Option<String>, value: Json, time: f64 },
+    Sample { id: Option<String>, key: Option<String>, value: Json, time: f64 },
     Times { id: String, value: Json },
     Ease { easing: Json, shares: Vec<f64> },
     Along { d: Json, shares: Vec<f64> },
@@ -159,7 +159,12 @@ impl Session<'_> {
                     });
                     _ = engine.answers.send(answer);
                 }
-                Ok(Message::Returns(result)) => return Ok(result),
+                Ok(Message::Returns(result)) => {
+                    if result == "null" && self.line.is_none() {
+                        self.warn("the script did nothing and returned nothing; `code` is the body of a function, so use `return`");
+                    }
+                    return Ok(result);
+                }
                 Ok(Message::Fails(message, line)) if message == latest.message => {
                     return Err(Fault { line: latest.line.or(line), ..latest });
                 }
@@ -205,10 +210,6 @@ impl Session<'_> {
             format!("a wrong argument: {}", message.rsplit_once(" at line ").map_or(&*message, |(what, _)| what))
         })?;
         let Self { host, tree, views, .. } = self;
-        let mut sample = |id: Option<&str>, value| {
-            let extent = id.map_or(Ok([Time::ZERO, Time::from_seconds(1.0)]), |id| views.extent(tree, *host, id))?;
-            Ok::<_, Fault>((value, extent))
-        };
         Ok(match request {
             Request::Edit(operation) => self.edit(*operation, text.len() as u64)?,
             Request::Resolve(name) => tree.resolve(&name)?.into(),
@@ -227,13 +228,13 @@ impl Session<'_> {
             Request::Canvas {} => views.canvas(tree, *host)?,
             Request::Span(id) => views.span(tree, *host, &id)?,
             Request::Place { id, time, rests } => views.place(tree, *host, &id, (time, rests))?,
-            Request::Sample { id, value, time } => {
-                let (value, extent) = sample(id.as_deref(), value)?;
-                Sample { document: &tree.document, value, extent }.at(*host, time)?
+            Request::Sample { id, key, value, time } => {
+                let extent = id.map_or(Ok([Time::ZERO; 2]), |id| views.extent(tree, *host, &id))?;
+                Sample { document: &tree.document, value, key: &key.unwrap_or_default(), extent }.at(*host, time)?
             }
             Request::Times { id, value } => {
-                let (value, extent) = sample(Some(&id), value)?;
-                Sample { document: &tree.document, value, extent }.times(*host)?
+                let extent = views.extent(tree, *host, &id)?;
+                Sample { document: &tree.document, value, key: "", extent }.times(*host)?
             }
             Request::Ease { easing, shares } => sample::eased(&easing, &shares)?,
             Request::Along { d, shares } => sample::along(&d, &shares)?,

@@ -29,8 +29,8 @@ pub(crate) struct Tree {
     entries: HashMap<String, Entry>,
     /// The place of the child that was last looked for, by container.
     cursors: HashMap<String, usize>,
-    /// Every `name` that an element has had.
-    labels: HashSet<String>,
+    /// The ids of the elements that have had each `name`.
+    labels: HashMap<String, HashSet<String>>,
     /// The containers that have held something with a length of its own.
     pub(crate) timed: HashSet<String>,
     /// The last number given to each stem of an id.
@@ -107,11 +107,7 @@ impl Tree {
         if self.has(name) && !name.contains('[') {
             return Ok(name.into());
         }
-        let called = Query { name: Some(name.into()), ..Query::default() };
-        if self.labels.contains(name)
-            && !name.contains('*')
-            && let [only] = &self.find(ROOT, &called, 2)?[..]
-        {
+        if let [only] = &self.labelled(name)[..] {
             return Ok(only.clone());
         }
         let selection = self.document.select(name)?;
@@ -122,13 +118,27 @@ impl Tree {
         })
     }
 
+    /// The elements that have a `name`.
+    fn labelled(&mut self, name: &str) -> Vec<String> {
+        let mut ids = Vec::from_iter(self.labels.get(name).into_iter().flatten().cloned());
+        ids.retain(|id| self.parent(id).is_some() && self.element(id).is_ok_and(|element| element["name"] == name));
+        ids
+    }
+
     /// The first `most` elements under one that match. Those of components count as under the root.
     pub(crate) fn find(&mut self, within: &str, query: &Query, most: usize) -> Result<Vec<String>> {
-        if let Some(id) = query.called.as_ref().filter(|called| !called.contains('*') && !self.labels.contains(*called))
+        // What is asked for by one id or name is not searched for.
+        if let Some(word) =
+            [&query.called, &query.id, &query.name].into_iter().flatten().find(|word| !word.contains('*'))
+            && self.labels.get(word).is_none_or(|ids| ids.len() == 1)
         {
-            let is_inside =
-                self.parent(id).is_some() && (within == ROOT || self.lineage(id).skip(1).any(|up| up == within));
-            return Ok(Vec::from_iter(is_inside.then(|| id.clone())));
+            let mut found = self.labelled(word);
+            found.extend(self.parent(word).filter(|_| !found.contains(word)).map(|_| word.clone()));
+            found.retain(|id| within == ROOT || self.lineage(id).skip(1).any(|up| up == within));
+            found.retain(|id| self.element(id).is_ok_and(|element| query.matches(element)));
+            if found.len() < 2 {
+                return Ok(found);
+            }
         }
         let (holder, mut found) = (self.element(within)?, Vec::new());
         let mut visit = |element: &Json| {
@@ -314,7 +324,7 @@ impl Tree {
     }
 
     fn note(&mut self, id: &str, Facts { label, is_timed }: Facts) {
-        self.labels.extend(label);
+        label.into_iter().for_each(|label| _ = self.labels.entry(label).or_default().insert(id.into()));
         let holders: Vec<_> = self.lineage(id).skip(1).filter(|_| is_timed).map(String::from).collect();
         self.timed.extend(holders);
     }

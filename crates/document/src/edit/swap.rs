@@ -66,8 +66,11 @@ impl Document {
         with: &str,
         kind: Option<Swap>,
     ) -> Result<Vec<String>, String> {
-        let composition = read(self, &Inputs::default()).0;
-        let files: HashSet<_> = composition.sources().map(|(src, ..)| src).collect();
+        // The document is read only if there are variables to tell from the names of files.
+        let mut has_data = false;
+        visit(pointer::get(&mut self.0, within)?, Role::Other, &mut |_, role| has_data |= role == Role::Data);
+        let composition = has_data.then(|| read(self, &Inputs::default()).0);
+        let files: HashSet<_> = composition.iter().flat_map(|all| all.sources()).map(|(src, ..)| src).collect();
         let json = pointer::get(&mut self.0, within)?;
         for kind in kind.map_or(vec![Swap::Color, Swap::Font, Swap::Text], |kind| vec![kind]) {
             let mut count = 0;

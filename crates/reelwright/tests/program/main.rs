@@ -12,6 +12,7 @@ mod manual;
 mod outputs;
 mod pictures;
 mod renderscript;
+mod scripts;
 mod sound;
 mod text;
 mod tools;

@@ -5,6 +5,7 @@ pub mod resources;
 
 use document::{art, icons};
 pub use reference::reference;
+pub use script::reference::declarations;
 
 const WRITTEN: [(&str, &str); 14] = [
     ("guide", include_str!("../../../../docs/guide.md")),

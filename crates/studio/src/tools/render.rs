@@ -266,7 +266,9 @@ impl Places {
             return Err(Error::new(Kind::Exists, "another render is on its way to this file; choose another `output`")
                 .about(path));
         }
-        beside(path).map(|_| path.into())
+        // Folders are made only for a render that goes ahead, so the nearest one that is there is tried.
+        let first_new = path.ancestors().take_while(|path| !path.exists()).last();
+        beside(first_new.unwrap_or(path)).map(|_| path.into())
     }
 
     /// The first free path like `path`.
