@@ -92,11 +92,13 @@ impl Document {
         }
     }
 
-    /// Replaces each `src` for which `change` has another.
+    /// Replaces each `src`, and each file that a variable has by default, for which `change` has another.
     pub fn change_sources(&mut self, change: &dyn Fn(&str) -> Option<String>) {
         fn visit(json: &mut Json, change: &dyn Fn(&str) -> Option<String>) {
-            if let Some(new) = json["src"].as_str().and_then(change) {
-                json["src"] = new.into();
+            let holds_file = ["image", "video", "audio", "media"].iter().any(|kind| json["type"] == *kind);
+            let key = if holds_file && json["default"].is_string() { "default" } else { "src" };
+            if let Some(new) = json[key].as_str().and_then(change) {
+                json[key] = new.into();
             }
             match json {
                 Json::Array(items) => items.iter_mut().for_each(|item| visit(item, change)),

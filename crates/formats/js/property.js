@@ -118,6 +118,8 @@ export class Property {
       },
       loopOut: (kind, count) => this.loop(true, kind, count),
       loopIn: (kind, count) => this.loop(false, kind, count),
+      loop_out: (kind, count) => this.loop(true, kind, count),
+      loop_in: (kind, count) => this.loop(false, kind, count),
       loopOutDuration: (kind, seconds) => this.loop(true, kind, 0, seconds),
       loopInDuration: (kind, seconds) => this.loop(false, kind, 0, seconds),
       wiggle: (frequency, amount, octaves = 1, falloff = 0.5, time = clock()) => {

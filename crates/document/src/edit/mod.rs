@@ -1,6 +1,7 @@
 //! Changes to a document, as `edit_document` takes them and as findings offer them.
 
 mod adjust;
+mod adopt;
 pub(crate) mod pointer;
 mod select;
 mod swap;

@@ -128,6 +128,8 @@ pub struct Node {
     pub surface: Surface,
     /// The space inside its box's edge.
     pub padding: Padding,
+    /// For a group, the coordinates of its children.
+    pub view: View,
     /// Its outline.
     pub stroke: Stroke,
     /// The colour that it and its descendants draw with.

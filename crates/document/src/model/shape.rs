@@ -49,7 +49,7 @@ fields! {
 
     /// The coordinates of a drawing.
     pub struct View {
-        /// The area of the drawing that is fitted into its box, as in SVG. Without it, coordinates are pixels in the box.
+        /// The area of its content that is fitted into its box, as in SVG. Without it, coordinates are pixels in the box. To a group's children it is the canvas.
         view_box: Option<ViewBox>,
     }
 

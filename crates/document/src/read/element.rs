@@ -22,7 +22,6 @@ struct Draft {
     captions: Captions,
     media: Media,
     inks: Inks,
-    view: View,
     items: Items,
     outline: Outline,
     filling: Filling,
@@ -53,6 +52,7 @@ impl Draft {
             surface,
             padding,
             typography,
+            view,
             ..
         } = &mut self.node;
         let (kind, media) = (*kind, &mut self.media);
@@ -83,7 +83,7 @@ impl Draft {
             (kind == Kind::Path, &mut self.outline),
             (kind == Kind::Path, &mut self.filling),
             (kind == Kind::Shape, &mut self.items),
-            (is(&[Kind::Path, Kind::Shape]), &mut self.view),
+            (is(&[Kind::Path, Kind::Shape, Kind::Group]), view),
             (is(&[Kind::Rect, Kind::Ellipse, Kind::Path]), &mut self.trimming),
             (seen && kind != Kind::Video, ink),
             (seen && kind != Kind::Shape, stroke),
@@ -148,8 +148,9 @@ impl Draft {
                     let stroke = stroked.then(|| Item::Stroke(Box::new((stroke, Fade::default()))));
                     [trim, round, fill, stroke, Some(path)].into_iter().flatten().collect()
                 });
-                let natural = self.view.view_box.map_or(Natural::Parent, |view| Natural::Pixels(view.0.size()));
-                Content::Drawing(Drawing { view: self.view, natural, items })
+                let view = std::mem::take(&mut self.node.view);
+                let natural = view.view_box.map_or(Natural::Parent, |view| Natural::Pixels(view.0.size()));
+                Content::Drawing(Drawing { view, natural, items })
             }
         };
         Node { content, ..self.node }
@@ -244,7 +245,11 @@ impl Reader<'_> {
         let moments = std::mem::replace(&mut self.moments, outer);
         let index =
             self.add(Node { path: self.path.clone(), copy, component: layers.component, container, moments, ..node });
+        let outer = self.nodes[index].view.view_box.map(|view| self.set_canvas(view.0.size()));
         self.children(index, children);
+        if let Some(canvas) = outer {
+            self.set_canvas(canvas);
+        }
         Some(())
     }
 
@@ -260,6 +265,9 @@ impl Reader<'_> {
         self.elsewhere(&format!("{}.type", entry.holder), |reader| match entry.json.as_str() {
             Some("circle") => reader.fail("bad-value", "a circle is an `ellipse` with equal `width` and `height`"),
             Some("icon") => reader.fail("bad-value", "an icon is an `image` with a `src` such as \"icon:zap\""),
+            Some("import") => {
+                reader.fail("bad-value", "an `import` is the whole `element` of an `edit_document` operation")
+            }
             Some("line") => reader.fail("bad-value", "a line is a thin `rect`, or a `path` with a `stroke`"),
             _ => {
                 let kind = reader.filled(&entry.json)?;

@@ -136,6 +136,18 @@ pub fn read(document: &Document, inputs: &Inputs) -> (Composition, Vec<Diagnosti
     (composition, std::mem::take(&mut reader.findings))
 }
 
+fn measures(size: Size) -> [(&'static str, f64); 7] {
+    [
+        ("width", size.width),
+        ("height", size.height),
+        ("aspect", size.width / size.height),
+        ("vw", size.width / 100.0),
+        ("vh", size.height / 100.0),
+        ("vmin", size.min_side() / 100.0),
+        ("vmax", size.max_side() / 100.0),
+    ]
+}
+
 impl Reader<'_> {
     /// Works out the size of the canvas, and brings the names that depend on it into scope.
     fn settle(&mut self, canvas: &Canvas, inputs: &Inputs) -> (u32, u32, Option<Platform>) {
@@ -165,20 +177,18 @@ impl Reader<'_> {
         let size = Size::new(width.into(), height.into());
         // Asked for at another shape, it is no longer for the platform that it names.
         let platform = inputs.platform.or(platform.filter(|own| inputs.size.is_none() || own.fits(size)));
-        (self.canvas, self.locale) = (size, canvas.locale.clone());
-        let names = [
-            ("width", size.width),
-            ("height", size.height),
-            ("aspect", size.width / size.height),
-            ("vw", size.width / 100.0),
-            ("vh", size.height / 100.0),
-            ("vmin", size.min_side() / 100.0),
-            ("vmax", size.max_side() / 100.0),
-            ("fps", canvas.fps.per_second()),
-        ];
+        self.locale = canvas.locale.clone();
         // At the front, so that a variable of the same name hides them.
+        let names = measures(size).into_iter().chain([("fps", canvas.fps.per_second())]);
         self.scope.splice(0..0, names.map(|(name, value)| (name.into(), Value::Number(value))));
+        self.canvas = size;
         (width, height, platform)
+    }
+
+    /// Changes what `vw` and the like are of, and returns what they were of.
+    pub(super) fn set_canvas(&mut self, size: Size) -> Size {
+        self.scope.iter_mut().zip(measures(size)).for_each(|(known, (_, value))| known.1 = Value::Number(value));
+        std::mem::replace(&mut self.canvas, size)
     }
 
     /// Reads the document's kit, and brings its values into scope.

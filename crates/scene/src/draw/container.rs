@@ -154,6 +154,18 @@ impl<'s> Drawer<'s> {
         ops
     }
 
+    /// The children of a group that has a view box, which is all that they know of it.
+    pub(super) fn viewed(&mut self, parent: &Located<'s>, view: Rect) -> Vec<Op> {
+        let fitted = super::fitting(view, parent.content_box());
+        let (matrix, rect) = (parent.matrix * fitted, view.size().to_rect());
+        let safe = Some(fitted.inverse().transform_rect_bbox(parent.safe)).filter(Rect::is_finite).unwrap_or(rect);
+        let window = self.ambient.window;
+        self.ambient.window = window.intersect(matrix.transform_rect_bbox(view));
+        let ops = self.group(&Located { matrix, rect, padding: kurbo::Insets::ZERO, safe, ..parent.clone() });
+        self.ambient.window = window;
+        Op::apply(ops, Effect::Clip { geometry: Geometry::Rect(view), transform: matrix })
+    }
+
     pub(super) fn sequence(&mut self, parent: &Located<'s>) -> Vec<Op> {
         let (scene, node, family) = (self.scene, parent.subject.node, self.family(parent));
         // In a loop, the first child comes round again as the last one leaves.

@@ -224,6 +224,7 @@ impl<'s> Drawer<'s> {
             Content::Drawing(drawing) => Some(shapes::draw(drawing, located, self.drawn)),
             Content::Text(..) | Content::Captions(_) => located.text.as_ref().map(|text| self.text(located, text)),
             Content::Media(media) => Some(self.picture(located, media)),
+            Content::Group if let Some(view) = located.subject.node.view.view_box => Some(self.viewed(located, view.0)),
             Content::Group | Content::Stack(_) => Some(self.group(located)),
             Content::Sequence => Some(self.sequence(located)),
         }
@@ -278,6 +279,12 @@ fn transform(parts: &Transform, subject: &Subject<'_>, at: Placing, position: im
     let pivot = parts.pivot.as_ref().map_or(at.pivot, |pivot| subject.point(Some(pivot), at.size).unwrap_or(at.anchor));
     let target = on_path.map_or(pivot, |frame| frame.point.to_vec2() - at.origin);
     linear.pre_translate(-pivot).then_translate(target + shift(clock))
+}
+
+/// From a view box to the middle of an area, as large as fits.
+fn fitting(view: Rect, area: Rect) -> Affine {
+    let scale = f64::min(area.width() / view.width(), area.height() / view.height());
+    Affine::translate(-view.center().to_vec2()).then_scale(scale).then_translate(area.center().to_vec2())
 }
 
 /// How much a matrix enlarges lengths, on average.

@@ -50,12 +50,8 @@ struct Canvas<'a, 's> {
 
 /// The matrix from a drawing's coordinates to the frame, and what its percentages are of.
 pub(super) fn view(drawing: &Drawing, located: &Located<'_>) -> (Affine, Size) {
-    let (mut matrix, area) = (located.matrix, located.content_box());
-    if let Some(view) = drawing.view.view_box {
-        let scale = f64::min(area.width() / view.0.width(), area.height() / view.0.height());
-        matrix *=
-            Affine::translate(-view.0.center().to_vec2()).then_scale(scale).then_translate(area.center().to_vec2());
-    }
+    let area = located.content_box();
+    let matrix = drawing.view.view_box.map_or(located.matrix, |view| located.matrix * super::fitting(view.0, area));
     (matrix, drawing.view.view_box.map_or(area.size(), |view| view.0.size()))
 }
 
@@ -97,7 +93,11 @@ impl Canvas<'_, '_> {
                 let outer = ring(&star.radius, &star.roundness);
                 let inner = star.inner_radius.as_ref().map(|radius| ring(radius, &star.inner_roundness));
                 let center = self.point(&star.center).to_point();
-                (paths::star(center, star.points.get(clock), star.rotation.get(clock), outer, inner), None, star.reverse)
+                (
+                    paths::star(center, star.points.get(clock), star.rotation.get(clock), outer, inner),
+                    None,
+                    star.reverse,
+                )
             }
             Item::Path(outline) => {
                 let mut path = Arc::unwrap_or_clone(outline.d.get(clock).0);
@@ -139,7 +139,8 @@ impl Canvas<'_, '_> {
             }
             Item::Pucker(keys) => self.change(first, |path| distort::pucker(&path.path, keys.amount.get(clock))),
             Item::Trim(part) => {
-                let [start, end] = [&part.start, &part.end].map(|share| share.at(clock, |share| share.0).clamp(0.0, 1.0));
+                let [start, end] =
+                    [&part.start, &part.end].map(|share| share.at(clock, |share| share.0).clamp(0.0, 1.0));
                 let (mut whole, mut merged) = (Vec::new(), Vec::new());
                 for path in &mut self.paths[first..] {
                     path.rect = None;
@@ -173,7 +174,8 @@ impl Canvas<'_, '_> {
     fn repeat<'i>(&mut self, keys: &Repeater, items: &'i [Item], matrix: Affine) -> Vec<Step<'i>> {
         let clock = &self.subject.clock;
         let count = keys.copies.get(clock).ceil().clamp(0.0, Repeater::MOST) as usize;
-        let (shift, pivot, scale) = (self.point(&keys.translate), self.point(&keys.pivot), keys.scale.at(clock, |s| s.0));
+        let (shift, pivot, scale) =
+            (self.point(&keys.translate), self.point(&keys.pivot), keys.scale.at(clock, |s| s.0));
         let (offset, angle) = (keys.offset.get(clock), keys.rotation.get(clock).to_radians());
         let [start, end] = [&keys.start_opacity, &keys.end_opacity].map(|share| share.at(clock, |share| share.0));
         let mut copies = Vec::new();

@@ -129,6 +129,7 @@ impl Scene {
                 Natural::Pixels(size) => Some(size),
                 Natural::Icon => Some(Size::new(1.0, 1.0) * subject.style.em * ICON),
             },
+            Content::Group => subject.node.view.view_box.map(|view| view.0.size()),
             _ => self
                 .pin(subject.node)?
                 .probe
@@ -196,6 +197,13 @@ impl Scene {
             Content::Drawing(drawing)
                 if width.is_none()
                     && (x.is_placed() || y.is_placed() || matches!(drawing.natural, Natural::Icon))
+                    && let Some(natural) = self.natural_size(subject) =>
+            {
+                natural
+            }
+            Content::Group
+                if width.is_none()
+                    && (x.is_placed() || y.is_placed())
                     && let Some(natural) = self.natural_size(subject) =>
             {
                 natural

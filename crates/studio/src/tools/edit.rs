@@ -47,7 +47,7 @@ fn operations(_: &mut SchemaGenerator) -> Schema {
         "id": key("string", "An element's id, \"root\", \"scene:2\" (a child of the outermost sequence, from 1), or \"photo:3\" (a copy of a for_each)."),
         "set": key("object", "update: keys or dot paths to merge in; null unsets."),
         "adjust": key("object", "update: keys to change by an amount."),
-        "element": key("object", "add, replace: the new element."),
+        "element": key("object", "add, replace: the new element. {\"type\":\"import\",\"file\":\"a.lottie\",\"width\":400} brings in a file of any format."),
         "parent": key("string", "add, move: the container. Default for add: root."),
         "index": key("integer", "add, move: the place in it, from 0. Default: last, on top."),
         "before": key("string", "add, move: a sibling, in place of parent and index."),
@@ -69,7 +69,8 @@ impl Call for Edit {
         }
         studio.revise(&self.document_id, self.expected_revision, |mut draft, _| {
             draft.base = self.base.as_deref().map(|base| folder(Some(base))).or(draft.base);
-            let mut notes = studio.apply(&mut draft, &self.operations)?;
+            let (operations, mut notes) = studio.take_imports(&mut draft, &self.operations)?;
+            notes.extend(studio.apply(&mut draft, &operations)?);
             let mut count = 0;
             // One fix can show the need for another, as when text that was made smaller has then to be moved.
             for _ in (0..FIXING_ROUNDS).take_while(|_| self.apply_fixes) {

@@ -7,6 +7,7 @@ mod compose;
 mod docs;
 mod documents;
 mod edit;
+mod import;
 mod library;
 mod look;
 mod render;
