@@ -10,6 +10,7 @@ mod import;
 mod lottie;
 mod renderscript;
 mod repeats;
+mod rive;
 pub mod svg;
 mod vector;
 
@@ -31,6 +32,8 @@ pub enum Format {
     RenderScript,
     /// SVG, plain or gzipped.
     Svg,
+    /// Rive's `.riv`.
+    Rive,
 }
 
 /// A document, and what reading it found.
@@ -57,7 +60,7 @@ fn unsupported<T>(what: &str) -> Result<T> {
     refuse(
         "unknown-format",
         format!(
-            "this is {what}; the formats that can be read are Reelwright's JSON, RenderScript, CKP, Lottie JSON, dotLottie and SVG"
+            "this is {what}; the formats that can be read are Reelwright's JSON, RenderScript, CKP, Lottie JSON, dotLottie, SVG and Rive"
         ),
     )
 }
@@ -67,6 +70,10 @@ pub fn from_bytes(bytes: &[u8], choice: &Choice, probe: Prober<'_>) -> Result<Op
     if lottie::archive::is_one(bytes) {
         let (document, warnings) = lottie::archive::read(bytes, choice, probe)?;
         return Ok(Opened { document, format: Format::DotLottie, warnings });
+    }
+    if rive::is_one(bytes) {
+        let (document, warnings) = rive::read(bytes, choice, probe)?;
+        return Ok(Opened { document, format: Format::Rive, warnings });
     }
     choice.only(&[])?;
     if svg::is_one(bytes) {
