@@ -5,11 +5,6 @@ use kurbo::Size;
 /// The most words that are broken here, and the most for which every way is tried.
 pub(crate) const MOST_WORDS: usize = 48;
 const FEW_WORDS: usize = 10;
-/// Words that belong with the one after them.
-const LEADING: [&str; 24] = [
-    "a", "an", "the", "of", "to", "in", "on", "for", "at", "by", "with", "and", "or", "your", "our", "my", "&", "der",
-    "die", "das", "und", "für", "de", "la",
-];
 
 pub(crate) struct Word {
     pub(crate) text: String,
@@ -32,8 +27,8 @@ fn phrasing(words: &[Word], lines: &[Line]) -> f64 {
         let (before, after) = (&words[line.end - 1], &words[line.end]);
         match before.text.to_lowercase() {
             text if text.ends_with(['.', ',', ':', '?', '!', '،']) => 1.1,
-            text if LEADING.contains(&text.as_str()) => 0.84,
-            _ if before.is_stressed && after.is_stressed => 0.86,
+            text if document::phrase::leads(&text) => 0.8,
+            _ if before.is_stressed && after.is_stressed => 0.78,
             _ if after.text.starts_with(|c: char| c.is_ascii_digit()) && before.is_stressed == after.is_stressed => {
                 0.75
             }
@@ -96,7 +91,7 @@ pub(crate) fn lines(words: &[Word], space: f64, room: Size, leading: f64, most: 
         // What is stressed should not be the small print of a stack.
         let is_slighted = lines.iter().any(|line| words[line.end - 1].is_stressed && line.size < size * 0.97);
         let shape = if is_slighted {
-            0.75
+            0.62
         } else if is_stacked {
             1.08
         } else {
@@ -105,7 +100,7 @@ pub(crate) fn lines(words: &[Word], space: f64, room: Size, leading: f64, most: 
                 || lines[0].width < longest * 0.42;
             (shortest / longest).powf(0.17) * if has_hole { 0.8 } else { 1.0 }
         };
-        let worth = size * shape * phrasing(words, &lines).max(0.72);
+        let worth = size * shape * phrasing(words, &lines).max(0.62);
         if worth > best.0 {
             best = (worth, lines.clone());
         }

@@ -58,7 +58,7 @@ pub(crate) struct Scene {
     pub(crate) was: String,
     pub(crate) items: Vec<String>,
     pub(crate) button: String,
-    pub(crate) icon: Option<String>,
+    pub(crate) art: Option<String>,
     pub(crate) photo: Option<String>,
     pub(crate) focus: Option<Vec<f64>>,
     pub(crate) chart: Option<Chart>,
@@ -117,9 +117,7 @@ impl Scene {
         }
         at_most("items", self.items.len(), 5, "entries")?;
         at_most("data", self.data.len(), if self.chart == Some(Chart::Line) { 60 } else { 7 }, "entries")?;
-        if let Some(icon) = &self.icon {
-            document::icons::path(icon.trim_start_matches("icon:")).map_err(|why| format!("icon`: {why}"))?;
-        }
+
         let values = || self.data.iter().map(|datum| datum.value);
         let fault = match self.chart {
             _ if self.texts().next().is_none() && self.photo.is_none() && self.data.is_empty() => {

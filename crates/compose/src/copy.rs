@@ -12,8 +12,8 @@ use crate::{
 };
 
 /// The sizes of text that supports a headline, and of labels, where there is room.
-const BODY: f64 = 5.0;
-const LABEL: f64 = 3.6;
+const BODY: f64 = 5.2;
+const LABEL: f64 = 3.9;
 /// The smallest that either becomes.
 pub(crate) const SMALLEST: f64 = 2.6;
 pub(crate) const MASTHEAD: f64 = 11.0;
@@ -90,7 +90,7 @@ impl Stage<'_> {
         json!({ "type": "stack", "direction": if self.is_right_to_left { "row-reverse" } else { "row" }, "align": "center" })
     }
 
-    /// Whose piece it is, and how far along. Null if there is nothing to say.
+    /// Whose piece it is. At the top of a page it may have a rule and a folio. Null if there is nothing to say.
     pub(crate) fn masthead(&self, rect: Rect, seat: Seat) -> Json {
         let (design, request) = (self.design, self.design.request);
         let logo = request.brand["logo"].as_str().and_then(|logo| request.media.get(logo)).map(|logo| {
@@ -104,9 +104,12 @@ impl Stage<'_> {
         });
         let name = &request.brief.name;
         let name = (!name.is_empty()).then(|| {
-            let size = (rect.width() - if logo.is_some() { 30.0 } else { 14.0 })
-                / (name.chars().count() as f64 * advance(&design.face.label, &design.style.label) * 1.1);
-            with(self.label(name), json!({ "font_size": vmin(size.clamp(2.3, if design.is_tall() { 4.3 } else { 3.8 })), "allow": ["too-fast"] }))
+            let keys = with(self.plain_display(name), design.style.name.clone());
+            let width = rect.width() - if logo.is_some() { 30.0 } else if seat == Seat::Top { 12.0 } else { 4.0 };
+            // Narrow letters can be taller.
+            let most = (2.6 / design.face.advance).clamp(4.2, 6.2);
+            let size = (width / design.widths(&[name], &keys)[0].max(0.1)).clamp(2.3, most);
+            with(keys, json!({ "text": literal(&plain(name)), "font_size": vmin(size), "line_height": 1.1, "allow": ["too-fast"] }))
         });
         if logo.is_none() && name.is_none() {
             return Json::Null;
@@ -116,7 +119,8 @@ impl Stage<'_> {
         let has_folio = request.brief.scenes.iter().all(|scene| scene.photo.is_none() && scene.data.is_empty())
             && design.style.rule
             && count > 2
-            && seat != Seat::Center
+            && (design.is_wide() || design.is_tall())
+            && seat == Seat::Top
             && logo.is_none()
             && request.recipe != Recipe::Countdown;
         let folio =
@@ -132,7 +136,7 @@ impl Stage<'_> {
             with(self.row(), json!({ "justify": justify, "gap": "2vmin" })),
             [logo, name, folio].into_iter().flatten(),
         );
-        let rule = (design.style.rule && seat != Seat::Center)
+        let rule = (design.style.rule && seat == Seat::Top)
             .then(|| json!({ "type": "rect", "height": 2, "enter": "stretch" }));
         holding(
             with(json!({ "type": "stack", "name": "Masthead", "gap": "1.6vmin" }), design.place(rect)),
@@ -197,12 +201,14 @@ impl Stage<'_> {
         let list = (!scene.items.is_empty())
             .then(|| self.list(BODY * scale * 1.16, width.min(100.0), rounded(self.start + 0.5)));
         let button = (!scene.button.is_empty()).then(|| {
+            // It shrinks before it wraps.
+            let most = width / (scene.button.chars().count() as f64 * advance(&face.body, &style.button) * 1.12 + 2.6);
             let button = json!({ "type": "text", "text": literal(&scene.button), "padding": "0.6em 1.2em", "margin": ["0.3em", 0, 0, 0], "text_align": "center" });
             let button = with(with(button, self.styled(&style.button)), enter("pop", 0.8));
-            self.small(button, &scene.button, &face.body, BODY * scale * if scene.figure.is_empty() { 1.0 } else { 0.85 }, width, Size::new(2.6, 1.5))
+            self.small(button, &scene.button, &face.body, (BODY * scale * if scene.figure.is_empty() { 1.0 } else { 0.85 }).min(most.max(3.2)), width, Size::new(2.6, 1.5))
         });
         // A quotation mark is in the top third of its line, so the rest of that line may lie over the words.
-        let mark = (scene.is_quote && !self.is_right_to_left).then(|| {
+        let mark = (scene.is_quote && !self.is_right_to_left && !self.is_minor && scene.kicker.is_empty()).then(|| {
             let keys = json!({
                 "text": "“", "font_size": vmin(26.0 * scale), "height": vmin(8.0 * scale), "line_height": 0.8, "vertical_align": "top",
                 "fill": self.scheme.stress.paint(), "allow": ["overflow", "overlap", "low-contrast", "covered"],
@@ -269,12 +275,14 @@ impl Stage<'_> {
             } else {
                 (
                     0,
-                    if scene.data.is_empty() {
+                    if self.is_minor {
+                        11.0
+                    } else if scene.data.is_empty() {
                         34.0
                     } else if self.design.is_wide() {
                         15.0
                     } else {
-                        11.0
+                        12.5
                     },
                     0.05,
                 )
@@ -289,7 +297,7 @@ impl Stage<'_> {
         let seat = if is_paired && rect.height() > 50.0 { Seat::Middle } else { seat };
         let columns = columns.into_iter().zip(rects).filter(|(pieces, _)| !pieces.is_empty());
         let elements = columns.map(|(pieces, rect)| self.column(rect, seat, gap, pieces)).collect();
-        let lead = if has_figure { 1.35 } else { 2.0 };
+        let lead = if has_figure || self.is_minor { 1.35 } else { 2.0 };
         Block {
             elements,
             height,

@@ -14,7 +14,23 @@ use crate::{
     vmin, with,
 };
 
+/// The most illustrations beside a number.
+const MOST_SHOWN: u32 = 12;
+
 impl Stage<'_> {
+    /// Some of the subject, round the foot of a square canvas.
+    fn arc(&self, count: u32) -> Json {
+        let (canvas, side) =
+            (self.design.canvas, (165.0 / f64::from(count)).min(if self.design.style.stacks { 31.0 } else { 21.0 }));
+        let step = (3.7 / f64::from(count)).min(if count < 4 { 0.95 } else { 0.8 });
+        let place = |index: u32| {
+            let (sin, cos) = ((f64::from(index) - f64::from(count - 1) / 2.0) * step).sin_cos();
+            let reach = canvas.size() / 2.0 - kurbo::Size::new(side, side) * (0.36 + (31.0 - side) * 0.03);
+            (self.subject, canvas.center() + (sin * reach.width, cos * reach.height - 2.0), side)
+        };
+        self.tokens((0..count).map(place))
+    }
+
     fn dial(&self, rect: Rect, number: u32, from: u32) -> Json {
         let side = rect.size().min_side();
         let names = vec![
@@ -40,16 +56,31 @@ impl Design<'_> {
     pub(crate) fn count(&self, scene: &Scene) -> Vec<Json> {
         let from = self.request.brief.from.unwrap_or(5);
         let number = |index: u32| {
-            let stage = Stage { photo: None, is_flipped: false, ..Stage::new(self, scene, index as usize + 1) };
-            let (mut art, rect) = match (self.style.bleeds, self.is_wide()) {
-                (true, _) => (stage.art(&self.style.halo, self.canvas, 0), stage.middle()),
-                (_, true) => (stage.panel(stage.halves(0.44).0), stage.halves(0.44).1),
-                _ => stage.foot(),
+            let stage = Stage {
+                photo: None,
+                is_flipped: false,
+                subject: self.subjects[0],
+                start: 0.0,
+                ..Stage::new(self, scene, index as usize + 1)
+            };
+            let (canvas, middle) = (self.canvas, stage.middle());
+            let (area, rect) = if self.is_wide() {
+                let [rect, area] = stage.columns(self.safe, 0.48);
+                (area.inflate(4.0, 2.0), rect)
+            } else {
+                let foot = (canvas.y1 * if self.is_tall() { 0.62 } else { 0.8 }).min(self.safe.y1);
+                (Rect { y0: foot + 2.0, ..canvas }.inset(-2.5), Rect { y0: self.safe.y0, y1: foot, ..middle })
+            };
+            // There are as many of the subject as there are seconds left.
+            let (left, rect) = ((from - index).min(MOST_SHOWN), if self.style.bleeds { middle } else { rect });
+            let mut halo = stage.art(&self.style.halo, canvas, 0);
+            let mut art = match self.is_wide() || self.is_tall() {
+                _ if self.style.bleeds => Json::Null,
+                true => stage.heap(area, &vec![stage.subject; left as usize]),
+                false => stage.arc(left),
             };
             // A second is too short for art to come in.
-            still(&mut art);
-            let rect =
-                if self.is_wide() { rect } else { Rect { x0: stage.middle().x0, x1: stage.middle().x1, ..rect } };
+            [&mut halo, &mut art].into_iter().for_each(still);
             // Only a tall canvas has room for both a name and a kicker.
             let masthead =
                 if self.is_tall() || scene.kicker.is_empty() { stage.masthead(rect, Seat::Center) } else { Json::Null };
@@ -64,7 +95,7 @@ impl Design<'_> {
                 .into();
             let dial = stage.dial(below(rect, &kicker), from - index, from);
             let keys = json!({ "type": "group", "duration": 1, "transition": "cut", "background": stage.scheme.ground.paint(), "fill": stage.scheme.text.paint() });
-            holding(keys, [stage.backdrop(), art, masthead, dial, kicker])
+            holding(keys, [stage.backdrop(), halo, masthead, dial, art, kicker])
         };
         (0..from).map(number).collect()
     }

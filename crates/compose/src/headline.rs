@@ -18,7 +18,7 @@ const SHAPING: [&str; 5] = ["font_weight", "font_style", "letter_spacing", "text
 
 impl Design<'_> {
     /// The widths of some texts in the heading font with some keys, in font sizes.
-    fn widths(&self, texts: &[&str], keys: &Json) -> Vec<f64> {
+    pub(crate) fn widths(&self, texts: &[&str], keys: &Json) -> Vec<f64> {
         let keys =
             Json::Object(SHAPING.iter().filter_map(|key| Some(((*key).into(), keys.get(key)?.clone()))).collect());
         let text = |text: &&str| {
@@ -97,7 +97,7 @@ impl Stage<'_> {
         } else {
             rounded(
                 face.leading
-                    + if has_accents {
+                    + if has_accents || self.is_taped {
                         0.1
                     } else if text.contains(',') {
                         0.04
@@ -106,6 +106,9 @@ impl Stage<'_> {
                     },
             )
         };
+        // Strips take some of the room around the words.
+        let (outer, room) =
+            (room.width, if self.is_taped { Size::new(room.width * 0.88, room.height * 0.84) } else { room });
         // Letters that lean or are outlined reach past their box.
         let width =
             room.width * if face.keys["font_style"].is_null() && face.keys["stroke"].is_null() { 1.0 } else { 0.97 };
@@ -125,7 +128,8 @@ impl Stage<'_> {
             enter["by"].clone()
         };
         let enter = with(enter, json!({ "by": by, "delay": rounded(self.start + delay) }));
-        let own = json!({ "id": format!("headline-{}", self.index + 1), "width": vmin(width), "enter": enter });
+        let own = json!({ "id": format!("headline-{}", self.index + 1), "width": vmin(width + outer - room.width), "enter": enter });
+        let extent = if self.is_taped { extent + Size::new(size * 0.6, size * 0.25) } else { extent };
         ((with(with(self.display(text), keys), own), extent), size)
     }
 
@@ -147,7 +151,7 @@ impl Stage<'_> {
             (keys, Size::new(width, leading) * size)
         };
         let (was, small) = set(&scene.was, widths[1], Size::new(room.width * 0.6, room.height * 0.28), 11.5);
-        let spare = if scene.was.is_empty() { Size::ZERO } else { small + Size::new(4.0, 3.0) };
+        let spare = if scene.was.is_empty() { Size::ZERO } else { small + Size::new(4.0, small.height * 0.2) };
         let [beside, under] = [Size::new(spare.width, 0.0), Size::new(0.0, spare.height)]
             .map(|spare| set(&scene.figure, widths[0], Size::new(room.width * 0.96, room.height) - spare, 70.0));
         let is_beside = beside.1.height > under.1.height * 0.9;
@@ -176,7 +180,10 @@ impl Stage<'_> {
                 large + Size::new(spare.width, 0.0),
             ),
             false => (
-                holding(json!({ "type": "stack", "align": self.side(seat), "gap": "3vmin" }), [was, figure]),
+                holding(
+                    json!({ "type": "stack", "align": self.side(seat), "gap": vmin(spare.height - small.height) }),
+                    [was, figure],
+                ),
                 Size::new(large.width.max(small.width), large.height + spare.height),
             ),
         }

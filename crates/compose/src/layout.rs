@@ -15,8 +15,6 @@ use crate::{
 
 /// The space between words and a picture.
 pub(crate) const GUTTER: f64 = 6.0;
-/// The height of a strip of ornament.
-const STRIP: f64 = 14.0;
 
 /// The choices that hold for one scene.
 #[derive(Clone)]
@@ -26,6 +24,12 @@ pub(crate) struct Stage<'d> {
     pub(crate) index: usize,
     pub(crate) scheme: Scheme,
     pub(crate) photo: Option<Media>,
+    /// The name of its illustration.
+    pub(crate) subject: &'static str,
+    /// Whether its words support those of another block.
+    pub(crate) is_minor: bool,
+    /// Whether its words lie on strips, which need room.
+    pub(crate) is_taped: bool,
     /// Whether the picture is on the left or at the top.
     pub(crate) is_flipped: bool,
     pub(crate) is_right_to_left: bool,
@@ -53,6 +57,9 @@ impl<'d> Stage<'d> {
             index,
             scheme: design.palette.scheme(*grounds.get(index % grounds.len().max(1)).unwrap_or(&Role::Paper)),
             photo: design.photo(scene),
+            subject: design.subjects[index.min(design.subjects.len() - 1)],
+            is_minor: false,
+            is_taped: false,
             // Scenery keeps its light away from where lines start.
             is_flipped: if design.style.bleeds && design.is_wide() && scene.photo.is_none() {
                 is_right_to_left
@@ -66,7 +73,11 @@ impl<'d> Stage<'d> {
 
     /// Sets the masthead and the words in a part of the canvas, over some elements.
     pub(crate) fn written(&self, mut elements: Vec<Json>, rect: Rect, seat: Seat, has_masthead: bool) -> Draft {
-        let masthead = if has_masthead { self.masthead(rect, seat) } else { Json::Null };
+        let masthead = if has_masthead {
+            self.masthead(rect, if seat == Seat::Center { seat } else { Seat::Top })
+        } else {
+            Json::Null
+        };
         let rect = if masthead.is_null() { rect } else { rect - Insets::new(0.0, MASTHEAD, 0.0, 0.0) };
         elements.push(masthead);
         Draft { scheme: self.scheme, elements, block: self.block(rect, seat) }
@@ -104,39 +115,24 @@ impl<'d> Stage<'d> {
     }
 
     /// Between its first scene and its last, a piece gives a photo the masthead's room.
-    fn is_headed(&self) -> bool {
+    pub(crate) fn is_headed(&self) -> bool {
         self.photo.is_none() || self.design.is_wide() || self.signs()
     }
 
     /// The same, with as much for the picture as the words can spare.
-    fn shared(&self) -> (Rect, Rect) {
+    pub(crate) fn shared(&self) -> (Rect, Rect) {
         let (shares, worth) = match self.photo {
             _ if self.design.request.recipe == Recipe::Thumbnail => ([0.44, 0.4, 0.36], 0.9),
             Some(_) if !self.scene.figure.is_empty() => ([0.48, 0.4, 0.3], 0.7),
             Some(_) if self.design.is_wide() => ([0.56, 0.5, 0.44], 0.7),
             Some(_) => ([0.58, 0.53, 0.47], 0.7),
-            None if self.design.is_wide() => ([0.44, 0.39, 0.34], 0.75),
-            None => ([0.42, 0.36, if self.design.is_tall() { 0.32 } else { 0.27 }], 0.85),
+            None if self.design.is_wide() => ([0.46, 0.41, 0.36], 0.7),
+            None => ([0.48, 0.42, 0.34], 0.72),
         };
         let blocks =
             shares.map(|share| self.written(Vec::new(), self.halves(share).1, Seat::Middle, self.is_headed()).block);
         let first = blocks.iter().position(|block| block.is_roomy && block.weight >= blocks[2].weight * worth);
         self.halves(shares[first.unwrap_or(2)])
-    }
-
-    pub(crate) fn wash(&self) -> Json {
-        self.art(&self.design.style.wash, self.design.canvas, self.index)
-    }
-
-    /// Ornament along the foot, and what it leaves for words. A tall canvas has room for a picture under the app's captions.
-    pub(crate) fn foot(&self) -> (Json, Rect) {
-        let Design { canvas, safe, style, .. } = *self.design;
-        if self.design.is_tall() && !style.bleeds {
-            let top = (safe.y1 + GUTTER).min(canvas.y1 * 0.7).round();
-            return (self.panel(Rect { y0: top, ..canvas }), Rect { y1: top - GUTTER, ..safe });
-        }
-        let top = canvas.y1 - if self.design.is_tall() { 50.0 } else { STRIP };
-        (self.art(&style.strip, Rect { y0: top, ..canvas }, self.index), Rect { y1: safe.y1.min(top - 6.0), ..safe })
     }
 
     /// The widest part of the safe area that is in the middle of the canvas.
@@ -152,6 +148,9 @@ impl<'d> Stage<'d> {
         let is_scenery = self.photo.as_ref().map_or(style.bleeds && !design.is_tall(), |photo| !photo.is_clear);
         let has_photo = self.photo.is_some();
         match layout {
+            Layout::Split if is_scenery && has_photo && (1..=7).contains(&self.scene.figure.chars().count()) => {
+                self.badged()
+            }
             Layout::Collage => {
                 let (area, rect) = self.shared();
                 let tiles = self.collage(area.inset(-3.0).intersect(canvas.inset(-5.0)));
@@ -160,29 +159,17 @@ impl<'d> Stage<'d> {
             Layout::LowerThird if is_scenery => self.over_picture(layout),
             Layout::Centered | Layout::FullType if is_scenery && has_photo => self.over_picture(layout),
             Layout::Split if is_scenery && !has_photo => self.over_picture(Layout::LowerThird),
-            Layout::Centered if !has_photo => {
-                let halo = self.art(&style.halo, canvas, self.index);
-                let crest = if design.is_tall() && !style.bleeds {
-                    self.crest((canvas.x1 / 2.0, (safe.y1 + canvas.y1) / 2.0 - 5.0), 46.0)
-                } else {
-                    Json::Null
-                };
-                self.written(vec![backdrop, halo, crest], self.middle(), Seat::Center, true)
-            }
+            Layout::Centered if !has_photo => self.wreathed(),
             // A night sky runs into the dark above it.
             _ if style.bleeds && design.is_tall() && !has_photo => {
                 let art = with(self.panel(Rect { y0: canvas.y1 * 0.46, ..canvas }), json!({ "clip": null }));
                 let seat = if layout == Layout::FullType { Seat::Middle } else { Seat::Center };
                 self.written(vec![art, backdrop], Rect { y1: canvas.y1 * 0.51, ..self.middle() }, seat, true)
             }
-            Layout::FullType if !has_photo && !style.bleeds && !self.scene.button.is_empty() => self.banded(),
-            Layout::FullType if !has_photo && design.is_tall() => {
-                self.written(vec![backdrop, self.wash()], safe, Seat::Middle, true)
+            Layout::FullType if !has_photo && !style.bleeds && self.index > 0 && !self.scene.button.is_empty() => {
+                self.banded()
             }
-            Layout::FullType if !has_photo => {
-                let (foot, rect) = self.foot();
-                self.sealed(self.written(vec![backdrop, self.wash(), foot], rect, Seat::Middle, true), rect, true)
-            }
+            Layout::FullType if !has_photo => self.poster(),
             Layout::LowerThird if !design.is_tall() => {
                 let edge = (canvas.y1 * 0.48).round();
                 self.written(
@@ -199,29 +186,6 @@ impl<'d> Stage<'d> {
         }
     }
 
-    /// The scene's icon as a seal.
-    pub(crate) fn crest(&self, center: (f64, f64), side: f64) -> Json {
-        with(
-            self.art(&self.design.style.crest, Rect::from_center_size(center, (side, side)), self.index),
-            json!({ "clip": null }),
-        )
-    }
-
-    /// Shows the scene's icon in the room that its words leave, or else on the strip below them.
-    pub(crate) fn sealed(&self, mut draft: Draft, rect: Rect, has_strip: bool) -> Draft {
-        let across = |side: f64| if self.is_right_to_left { rect.x0 + side / 2.0 } else { rect.x1 - side / 2.0 };
-        let side = (rect.height() - MASTHEAD - draft.block.height - 5.0).min(46.0);
-        if self.design.style.bleeds || self.scene.icon.is_none() {
-            return draft;
-        } else if side > 22.0 && !self.design.is_wide() {
-            draft.block = self.block(Rect { y0: rect.y0 + MASTHEAD, ..rect }, Seat::Bottom);
-            draft.elements.push(self.crest((across(side), rect.y0 + MASTHEAD + side / 2.0), side));
-        } else if has_strip {
-            draft.elements.push(self.crest((across(22.0), self.design.canvas.y1 - 11.5), 21.0));
-        }
-        draft
-    }
-
     /// With nothing but words, for those that fit nowhere else.
     fn bare(&self) -> Draft {
         match self.photo {
@@ -230,40 +194,13 @@ impl<'d> Stage<'d> {
         }
     }
 
-    fn charted(&self) -> Draft {
-        let (design, safe) = (self.design, self.design.safe);
-        let (foot, rect) = (
-            if !design.is_tall() {
-                Json::Null
-            } else if design.style.bleeds {
-                self.foot().0
-            } else {
-                self.wash()
-            },
-            safe,
-        );
-        let masthead = if design.is_wide() || self.index == 0 { self.masthead(rect, Seat::Top) } else { Json::Null };
-        let rect = if masthead.is_null() { rect } else { Rect { y0: rect.y0 + MASTHEAD + 1.0, ..rect } };
-        let (block, plot) = if design.is_wide() {
-            let parts = self.columns(rect, 0.38);
-            (self.block(parts[0], Seat::Middle), parts[1])
-        } else {
-            let block = self.shortest(
-                |share| Rect { y1: rect.y0 + rect.height() * share, ..rect },
-                [0.26, 0.36, 0.46],
-                Seat::Top,
-            );
-            let top = rect.y0 + block.height.max(0.0) + 5.0;
-            (block, Rect { y0: top, ..rect })
-        };
-        Draft { scheme: self.scheme, elements: vec![self.backdrop(), foot, masthead, self.chart(plot)], block }
-    }
-
     /// The scene as a group. Words that are cramped in a layout take one that has more room.
     pub(crate) fn group(&self, layout: Layout) -> Result<Json, String> {
         let draft = match self.scene.data.is_empty() {
             true => {
-                let mut drafts = [layout, Layout::Split, Layout::FullType].into_iter().map(|layout| self.draft(layout));
+                let mut drafts = [layout, if self.photo.is_some() { Layout::Split } else { layout }, Layout::FullType]
+                    .into_iter()
+                    .map(|layout| self.draft(layout));
                 let roomiest = || Some(self.draft(Layout::FullType)).filter(|draft| draft.block.is_legible);
                 drafts.find(|draft| draft.block.is_roomy).or_else(roomiest).unwrap_or_else(|| self.bare())
             }

@@ -10,11 +10,13 @@ mod closing;
 mod copy;
 mod countdown;
 mod headline;
+mod illustration;
 mod layout;
 mod lottie;
 mod overlay;
 mod palette;
 mod picture;
+mod poster;
 mod recipe;
 mod style;
 mod words;
@@ -43,8 +45,8 @@ pub struct Media {
     pub size: Size,
     /// Its length in seconds, if it is a clip.
     pub duration: Option<f64>,
-    /// How light its top, its middle and its foot get, from 0 to 1.
-    pub highlights: [f64; 3],
+    /// In each cell of a square grid over a photo, row by row: its darkest and lightest grey, from 0 to 1. A clip has none.
+    pub tones: Vec<[f64; 2]>,
     /// Whether anything shows through it.
     pub is_clear: bool,
 }
@@ -82,6 +84,8 @@ struct Design<'r> {
     face: Face,
     palette: Palette,
     grounds: Vec<Role>,
+    /// The illustration of each scene.
+    subjects: Vec<&'static str>,
     canvas: Rect,
     /// Where words may go.
     safe: Rect,
@@ -184,9 +188,11 @@ pub fn compose(request: &Request<'_>) -> Result<(Json, &'static str), String> {
     grounds.extend(ground.filter(|own| !style.grounds.contains(own) && !style.bleeds));
     let start = ground.and_then(|own| grounds.iter().position(|role| *role == own));
     grounds.rotate_left(start.unwrap_or(choose(seed, "ground", 2) % style.grounds.len()));
-    // Outlines clog in a long text.
+    // Outlines clog in a long text, and capitals tire.
     let is_long = brief.scenes.iter().any(|scene| scene.headline.chars().count() > 44);
-    let faces: Vec<_> = style.faces.iter().filter(|face| !is_long || face.keys["stroke"].is_null()).collect();
+    let is_calm = |face: &&Face| face.keys["stroke"].is_null() && face.keys["text_transform"].is_null();
+    let mut faces: Vec<_> = style.faces.iter().filter(|face| !is_long || is_calm(face)).collect();
+    faces.extend(style.faces.first().filter(|_| faces.is_empty()));
     let mut face = faces[choose(seed, "face", faces.len())].clone();
     if let Some(heading) = kit["heading_font"].as_str().or(kit["body_font"].as_str()) {
         let body = String::from(kit["body_font"].as_str().unwrap_or(heading));
@@ -212,7 +218,9 @@ pub fn compose(request: &Request<'_>) -> Result<(Json, &'static str), String> {
         "variables": with(palette.variables(), fonts),
     });
     let safe = canvas - Insets::new(left, top, right, bottom);
-    let design = Design { request, style, face, palette, grounds, canvas, safe, pixels, widths: RefCell::default() };
+    let subjects = illustration::subjects(brief, style)?;
+    let design =
+        Design { request, style, face, palette, grounds, subjects, canvas, safe, pixels, widths: RefCell::default() };
     let mut document = holding(root, design.elements()?);
     if request.for_lottie {
         lottie::restrict(&mut document)?;

@@ -1,78 +1,201 @@
-//! Words over a picture that fills the frame.
+//! Words over a picture that fills the frame. They go where it is quiet, and it is darkened only if they need that.
 
-use kurbo::Rect;
+use std::f64::consts::PI;
+
+use document::Json;
+use kurbo::{Point, Rect, Size};
 use serde_json::json;
 
 use crate::{
-    Design, Layout,
+    Design, Layout, Media,
     copy::{MASTHEAD, Seat},
     layout::{Draft, Stage},
-    picture::{Fade, SHADED},
-    vmin, with,
+    rounded, with,
 };
 
+/// The lightest grey that light words can be read on, and the darkest for dark ones, from 0 to 1.
+pub(crate) const SHADED: f32 = 0.39;
+const LIT: f32 = 0.62;
+
+/// What lies behind a part of the canvas.
+struct Ground {
+    darkest: f64,
+    lightest: f64,
+    mean: f64,
+    /// How much detail it has and how near the subject is, from 0 up.
+    cost: f64,
+}
+
+impl Media {
+    /// Judges a part of a canvas that it covers.
+    fn behind(&self, rect: Rect, canvas: Size) -> Ground {
+        let size = self.size * (canvas.width / self.size.width).max(canvas.height / self.size.height);
+        let start =
+            |whole: f64, seen: f64, focus: f64| (seen / 2.0 - whole * focus).clamp((seen - whole).min(0.0), 0.0);
+        let origin = Point::new(
+            start(size.width, canvas.width, self.focus[0]),
+            start(size.height, canvas.height, self.focus[1]),
+        );
+        let side = self.tones.len().isqrt();
+        let cell = |index: usize| {
+            let cell = size / side as f64;
+            Rect::from_origin_size(
+                origin + (cell.width * (index % side) as f64, cell.height * (index / side) as f64),
+                cell,
+            )
+        };
+        // A photo drifts, so what is near counts too.
+        let near = self.tones.iter().enumerate().filter(|(index, _)| cell(*index).overlaps(rect.inflate(2.0, 2.0)));
+        let tones: Vec<_> = near.map(|(_, tones)| *tones).collect();
+        let subject = origin + (size.width * self.focus[0], size.height * self.focus[1]);
+        let gap = (subject - Point::new(subject.x.clamp(rect.x0, rect.x1), subject.y.clamp(rect.y0, rect.y1))).length();
+        let detail = tones.iter().map(|[dark, light]| light - dark).sum::<f64>() / tones.len().max(1) as f64;
+        Ground {
+            darkest: tones.iter().map(|tones| tones[0]).reduce(f64::min).unwrap_or(0.0),
+            lightest: tones.iter().map(|tones| tones[1]).reduce(f64::max).unwrap_or(1.0),
+            mean: tones.iter().map(|[dark, light]| (dark + light) / 2.0).sum::<f64>() / tones.len().max(1) as f64,
+            cost: detail + 0.16 * (1.0 - gap / 20.0).max(0.0),
+        }
+    }
+}
+
+/// Ink that brings a grey down to where words can be read. It is whole for a share of the way in a direction, and then thins out.
+fn scrim(lightest: f64, fade: Option<(u32, f64)>) -> Json {
+    const INK: f64 = 0.13;
+    let depth = ((lightest - f64::from(SHADED)) / (lightest - INK)).clamp(0.2, 1.0);
+    let Some((angle, from)) = fade else {
+        return json!({ "type": "rect", "fill": "{{ink}}", "opacity": rounded(depth) });
+    };
+    let stop = |alpha: f64, at: f64| format!("#000000{:02x} {:.0}%", (alpha.min(0.94) * 255.0) as u8, at * 100.0);
+    // Eased, since the end of a straight ramp shows as an edge.
+    let eased = (0..=5).map(|step| f64::from(step) / 5.0);
+    let eased = eased.map(|share| stop(depth * (1.0 + (share * PI).cos()) / 2.0, from + share * 0.26));
+    let stops: Vec<_> = [stop(depth + 0.2, 0.0)].into_iter().chain(eased).collect();
+    json!({ "type": "rect", "name": "Shade", "fill": format!("linear-gradient({angle}deg, {})", stops.join(", ")), "overlay": "{{ink}}" })
+}
+
+/// Puts strips behind every text that has no ground of its own.
+fn tape(json: &mut Json, strips: &Json) {
+    if json["type"] == "text" && json["background"].is_null() {
+        json["line_background"] = strips.clone();
+    }
+    json.get_mut("elements").and_then(Json::as_array_mut).into_iter().flatten().for_each(|part| tape(part, strips));
+}
+
 impl Stage<'_> {
-    /// The foot of the safe area, or its head if the photo's subject is low. Also says which.
-    fn third(&self, height: f64, share: f64) -> (Rect, bool) {
-        let (safe, is_tall) = (self.design.safe, self.design.is_tall());
-        // At 9:16 the foot of the safe area is near the middle, where subjects are.
-        let is_above = self.photo.as_ref().is_some_and(|photo| photo.focus[1] > if is_tall { 0.3 } else { 0.54 });
+    /// Words at the head or the foot of the safe area. Also gives the room that they take.
+    fn at_edge(&self, height: f64, is_above: bool, is_late: bool) -> (Draft, Rect) {
+        let (design, safe) = (self.design, self.design.safe);
         let rect = if is_above { Rect { y1: safe.y0 + height, ..safe } } else { Rect { y0: safe.y1 - height, ..safe } };
-        (if self.design.is_wide() { self.columns(rect, share)[0] } else { rect }, is_above)
+        let rect = match design.is_wide() {
+            true if is_late => self.columns(rect, 0.42)[1],
+            true => self.columns(rect, 0.66)[0],
+            false => rect,
+        };
+        // With no tab to lie on, the name heads the words.
+        let is_signed = self.photo.is_some() && self.signs() && !design.style.tape.is_object();
+        let head = if is_signed && !self.masthead(rect, Seat::Bottom).is_null() { MASTHEAD - 2.0 } else { 0.0 };
+        let below = if is_above { rect + kurbo::Vec2::new(0.0, head) } else { rect };
+        let mut block = self.block(below, if is_above { Seat::Top } else { Seat::Bottom });
+        block.height += head;
+        let (x0, y0) = (
+            if self.is_right_to_left { rect.x1 - block.width } else { rect.x0 },
+            if is_above { rect.y0 } else { rect.y1 - block.height },
+        );
+        let taken = Rect::from_origin_size((x0, y0), (block.width, block.height));
+        block.elements.extend((head > 0.0).then(|| self.masthead(Rect { y0, ..rect }, Seat::Bottom)));
+        (Draft { scheme: self.scheme, elements: Vec::new(), block }, taken)
     }
 
-    /// Words over a picture that fills the frame, away from its subject.
-    pub(crate) fn over_picture(&self, layout: Layout) -> Draft {
+    /// The name on a tab of the scene's colour, at the edge that the words have left free.
+    pub(crate) fn tab(&self, is_above: bool) -> Json {
+        let safe = self.design.safe;
+        let rect = if is_above { safe } else { Rect { y0: safe.y1 - 8.0, ..safe } };
+        let mut masthead = self.masthead(rect, Seat::Bottom);
+        let keys = json!({ "align_self": self.side(Seat::Top), "background": self.scheme.ground.paint(), "padding": "1.1vmin 2vmin", "border_radius": crate::vmin(self.design.style.radius * 4.0) });
+        if let Some(row) = masthead.pointer_mut("/elements/0") {
+            *row = with(row.take(), keys);
+        }
+        masthead
+    }
+
+    /// Words on strips, in the corner of a picture.
+    pub(crate) fn taped(&self, height: f64, is_above: bool, is_late: bool) -> Draft {
+        let (mut draft, _) = Self { is_taped: true, ..self.clone() }.at_edge(height, is_above, is_late);
+        let strips = with(json!({ "fill": self.scheme.ground.paint() }), self.design.style.tape.clone());
+        draft.block.elements.iter_mut().for_each(|column| tape(column, &strips));
+        draft
+    }
+
+    /// Words over a style's own scenery, which is dark where they go.
+    fn over_scenery(&self) -> Draft {
         let Design { canvas, safe, .. } = *self.design;
-        let stage = Self { scheme: self.design.palette.over_photo(SHADED), ..self.clone() };
         let picture = self.panel(canvas);
+        if self.design.is_wide() {
+            let shade = scrim(0.8, Some((if self.is_right_to_left { 270 } else { 90 }, 0.36)));
+            return self.written(vec![picture, shade], self.columns(safe, 0.57)[0], Seat::Bottom, true);
+        }
+        let (mut draft, taken) = self.at_edge(canvas.y1 * 0.38, false, false);
+        draft.elements =
+            vec![picture, scrim(0.8, Some((0, 0.96 - taken.y0 / canvas.y1))), self.masthead(safe, Seat::Top)];
+        draft
+    }
+
+    pub(crate) fn over_picture(&self, layout: Layout) -> Draft {
+        let (design, Design { canvas, safe, .. }) = (self.design, self.design);
+        let shaded = Self { scheme: design.palette.over_photo(SHADED), ..self.clone() };
+        let Some(photo) = &self.photo else { return shaded.over_scenery() };
+        let (picture, behind) = (self.panel(*canvas), |rect| photo.behind(rect, canvas.size()));
         if self.scene.texts().next().is_none() {
-            return stage.written(vec![picture], safe, Seat::Bottom, false);
+            return self.written(vec![picture], *safe, Seat::Bottom, false);
         }
         if layout == Layout::Centered {
-            return stage.written(vec![picture, stage.scrim(Fade::Not, 0..3)], self.middle(), Seat::Center, true);
+            let shade = scrim(behind(self.middle()).lightest, None);
+            return shaded.written(vec![picture, shade], self.middle(), Seat::Center, true);
         }
-        if self.photo.is_none() && self.design.is_wide() {
-            let scrim = stage.scrim(Fade::Towards(if self.is_right_to_left { 270 } else { 90 }, 0.42), 0..3);
-            return stage.written(vec![picture, scrim], self.third(safe.height(), 0.62).0, Seat::Bottom, true);
-        }
-        let lines = self.scene.texts().count() as f64;
-        let (rect, is_above) = match layout {
-            Layout::FullType => (Rect { y0: safe.y0 + MASTHEAD, ..safe }, false),
-            _ => self.third((26.0 + lines * 10.0).min(60.0) + if self.design.is_tall() { MASTHEAD } else { 0.0 }, 0.8),
+        let height = match layout {
+            Layout::FullType => safe.height() - MASTHEAD,
+            _ => (30.0 + self.scene.texts().count() as f64 * 9.0).min(60.0),
         };
-        let mut draft = stage.written(vec![picture], rect, if is_above { Seat::Top } else { Seat::Bottom }, is_above);
-        let mut edge = if is_above { rect.y0 + MASTHEAD + draft.block.height } else { rect.y1 - draft.block.height };
+        let corners = [(false, false), (true, false), (false, true), (true, true)];
+        let corners = corners.into_iter().take(if design.is_wide() { 4 } else { 2 }).map(|(is_above, is_late)| {
+            let taken = self.at_edge(height, is_above, is_late).1;
+            // At 9:16 the foot of the safe area is near the middle. Elsewhere words are at home at the foot, where lines start.
+            let bias = f64::from(is_above != design.is_tall()) * 0.04 + f64::from(is_late) * 0.07;
+            let ground = behind(taken);
+            // Darkening what is bright would dull the picture.
+            let dulls = !design.style.tape.is_object() && ground.darkest < f64::from(LIT);
+            let bias = bias + f64::from(dulls) * ground.mean * 0.8;
+            (ground, bias, is_above, is_late, taken)
+        });
+        let (ground, _, is_above, is_late, taken) =
+            corners.min_by(|a, b| (a.0.cost + a.1).total_cmp(&(b.0.cost + b.1))).expect("there are corners");
+        let (mut draft, shade) = if ground.darkest >= f64::from(LIT) {
+            let lit = Self { scheme: design.palette.over_photo(ground.darkest as f32), ..self.clone() };
+            (lit.at_edge(height, is_above, is_late).0, Json::Null)
+        } else if ground.lightest > f64::from(SHADED) + 0.12
+            && design.style.tape.is_object()
+            && self.scene.figure.is_empty()
+            && self.scene.items.is_empty()
+        {
+            (self.taped(height, is_above, is_late), Json::Null)
+        } else {
+            let (angle, reach) = if is_above { (180, taken.y1) } else { (0, canvas.y1 - taken.y0) };
+            let shade = scrim(ground.lightest, Some((angle, (reach - 5.0) / canvas.y1)));
+            let mut draft = shaded.at_edge(height, is_above, is_late).0;
+            // Left to choose, words would rather have a ground of their own than dull a bright picture.
+            draft.block.is_roomy &= ground.mean + ground.lightest / 2.0 < 0.8
+                || [self.scene.layout, design.request.layout] != [Layout::Auto; 2];
+            (draft, shade)
+        };
         // A piece says whose it is as it opens and as it closes.
-        let masthead = stage.masthead(Rect { y0: edge - MASTHEAD + 1.5, ..rect }, Seat::Bottom);
-        if !is_above && !masthead.is_null() && self.signs() {
-            edge -= MASTHEAD - 1.5;
-            draft.elements.push(masthead);
-        }
-        let reach = (if is_above { edge } else { canvas.y1 - edge } - 4.0) / canvas.y1;
-        let thirds = ((reach * 3.0).ceil() as usize).clamp(1, 3);
-        let (angle, thirds) = if is_above { (180, 0..thirds) } else { (0, 3 - thirds..3) };
-        draft.elements.insert(1, stage.scrim(Fade::Towards(angle, reach), thirds));
+        let tab = (self.signs() && design.style.tape.is_object())
+            .then(|| with(self.tab(!is_above), json!({ "fill": self.scheme.text.paint() })));
+        draft.elements = vec![picture, shade, tab.into()];
         draft
     }
 
     pub(crate) fn signs(&self) -> bool {
         self.index == 0 || self.index + 1 == self.design.request.brief.scenes.len()
-    }
-
-    /// Words on a card of their own size, at the head of some room.
-    pub(crate) fn carded(&self, room: Rect) -> Draft {
-        const PADDING: f64 = 4.5;
-        let has_masthead = !self.masthead(room, Seat::Top).is_null();
-        let head = if has_masthead { MASTHEAD - 2.0 } else { 0.0 };
-        let block = self.block(Rect { y0: room.y0 + head, ..room }.inset(-PADDING), Seat::Top);
-        let name = if has_masthead { self.design.request.brief.name.chars().count() as f64 * 3.0 + 16.0 } else { 0.0 };
-        let size =
-            ((block.width.max(name) + PADDING * 2.0 + 1.0).min(room.width()), block.height + head + PADDING * 2.0);
-        let rect =
-            Rect::from_origin_size((if self.is_right_to_left { room.x1 - size.0 } else { room.x0 }, room.y0), size);
-        let card = json!({ "type": "rect", "name": "Card", "fill": self.scheme.ground.paint(), "border_radius": vmin(self.design.style.radius * 5.0) });
-        let elements = vec![with(card, self.design.place(rect)), self.masthead(rect.inset(-PADDING), Seat::Top)];
-        Draft { scheme: self.scheme, elements, block }
     }
 }

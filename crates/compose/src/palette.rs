@@ -4,7 +4,7 @@ use document::Json;
 use peniko::color::{Oklch, OpaqueColor, Srgb, parse_color};
 use serde::Deserialize;
 
-use crate::picture::SHADED;
+use crate::overlay::SHADED;
 
 type Color = OpaqueColor<Srgb>;
 
@@ -20,16 +20,19 @@ pub(crate) enum Role {
     Second,
     /// The accent, made light enough for the dark.
     Glow,
+    /// A shade of the accent and a tint, which give illustrations enough inks on any ground.
+    Deep,
+    Tint,
     White,
     Black,
 }
 
-use Role::{Accent, Black, Glow, Ink, Paper, Second, White};
+use Role::{Accent, Black, Deep, Glow, Ink, Paper, Second, Tint, White};
 
 impl Role {
     /// How an expression names it.
     pub(crate) fn name(self) -> &'static str {
-        ["ink", "paper", "accent", "second", "glow", "'white'", "'black'"][self as usize]
+        ["ink", "paper", "accent", "second", "glow", "deep", "tint", "'white'", "'black'"][self as usize]
     }
 
     pub(crate) fn paint(self) -> String {
@@ -60,7 +63,7 @@ impl Scheme {
     }
 }
 
-pub(crate) struct Palette([Color; 7]);
+pub(crate) struct Palette([Color; 9]);
 
 fn parse(css: &str) -> Option<Color> {
     Some(parse_color(css).ok()?.to_alpha_color::<Srgb>().discard_alpha())
@@ -102,16 +105,45 @@ impl Palette {
                 contrast(*tint, ink) > 7.0 && (!has_photos || contrast(*tint, Color::new([SHADED; 3])) > CONTRAST[0])
             })
             .unwrap_or(paper);
-        (Self([ink, paper, accent, second, glow, Color::WHITE, Color::BLACK]), ground)
+        // A light colour turns muddy when it is darkened.
+        let (darker, lighter) =
+            if accent.relative_luminance() < second.relative_luminance() { (accent, second) } else { (second, accent) };
+        let deep =
+            if darker.relative_luminance() < 0.1 { lighter.lerp_rect(darker, 0.6) } else { darker.lerp_rect(ink, 0.5) };
+        let tint = lighter.lerp_rect(paper, 0.5);
+        (Self([ink, paper, accent, second, glow, deep, tint, Color::WHITE, Color::BLACK]), ground)
     }
 
     pub(crate) fn variables(&self) -> Json {
         let pair = |role: Role| (role.name().into(), format!("{:x}", self.0[role as usize].to_rgba8()).into());
-        Json::Object([Ink, Paper, Accent, Second, Glow].map(pair).into_iter().collect())
+        Json::Object([Ink, Paper, Accent, Second, Glow, Deep, Tint].map(pair).into_iter().collect())
     }
 
     fn first(&self, roles: &[Role], behind: Color, least: f32) -> Option<Role> {
         roles.iter().copied().find(|role| contrast(self.0[*role as usize], behind) >= least)
+    }
+
+    /// Colours that differ from each other and from some grounds, the strongest first.
+    pub(crate) fn apart(&self, grounds: &[Role]) -> Vec<Role> {
+        let mut taken = grounds.to_vec();
+        for role in [Accent, Second, Ink, Paper, Tint, Deep, Glow] {
+            let least = |other: &Role| if grounds.contains(other) { 0.32 } else { 0.17 };
+            let differs = |other: &Role| self.0[role as usize].difference(self.0[*other as usize]) > least(other);
+            taken.extend(taken.iter().all(differs).then_some(role));
+        }
+        taken.split_off(grounds.len())
+    }
+
+    /// An expression for the inks of an illustration on some grounds, from dark to light.
+    pub(crate) fn inks(&self, grounds: &[Role]) -> String {
+        let mut inks = self.apart(grounds);
+        inks.truncate(4);
+        inks.sort_by(|a, b| self.light(*a).total_cmp(&self.light(*b)));
+        format!("[{}]", inks.into_iter().map(Role::name).collect::<Vec<_>>().join(", "))
+    }
+
+    pub(crate) fn light(&self, role: Role) -> f32 {
+        self.0[role as usize].relative_luminance()
     }
 
     fn text(&self, behind: Color) -> Role {
@@ -122,9 +154,9 @@ impl Palette {
         self.against(ground, self.0[ground as usize])
     }
 
-    /// For words on a photo that has been darkened to this grey, from 0 to 1.
+    /// For words on a part of a photo that is this grey at its worst, from 0 to 1.
     pub(crate) fn over_photo(&self, grey: f32) -> Scheme {
-        self.against(Ink, Color::new([grey; 3]))
+        self.against(if grey > 0.5 { Paper } else { Ink }, Color::new([grey; 3]))
     }
 
     fn against(&self, ground: Role, behind: Color) -> Scheme {

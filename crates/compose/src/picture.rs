@@ -1,13 +1,17 @@
-//! What a scene shows beside its words: photos, and a style's own art.
+//! Photos and clips, and the frames that hold them.
 
 use document::Json;
 use kurbo::{Point, Rect, Size};
 use serde_json::json;
 
-use crate::{Design, Media, brief::Scene, holding, layout::Stage, rounded, style::fill, vmin, with, words};
-
-/// The lightest grey that a photo keeps under words, from 0 to 1.
-pub(crate) const SHADED: f32 = 0.39;
+use crate::{
+    Design, Media,
+    brief::Scene,
+    copy::Seat,
+    holding,
+    layout::{Draft, Stage},
+    rounded, vmin, with, words,
+};
 
 impl Design<'_> {
     pub(crate) fn photo(&self, scene: &Scene) -> Option<Media> {
@@ -16,49 +20,7 @@ impl Design<'_> {
     }
 }
 
-/// How a scrim thins out away from the words.
-#[derive(Clone, Copy)]
-pub(crate) enum Fade {
-    Not,
-    /// In a direction, as a gradient's angle, from this share of the way.
-    Towards(u32, f64),
-}
-
 impl Stage<'_> {
-    /// A style's template, in this scene's colours.
-    pub(crate) fn styled(&self, template: &Json) -> Json {
-        fill(template, &self.scheme.names())
-    }
-
-    /// One of a style's lists of elements, in a part of the canvas.
-    pub(crate) fn art(&self, options: &[Json], rect: Rect, turn: usize) -> Json {
-        self.art_with(options, rect, turn, Vec::new())
-    }
-
-    /// The same, with more names to fill in.
-    pub(crate) fn art_with(&self, options: &[Json], rect: Rect, turn: usize, mut names: Vec<(&str, String)>) -> Json {
-        let (design, unit) = (self.design, rect.size().min_side());
-        // A scene that names no icon keeps to the subject of those before it.
-        let scenes = &design.request.brief.scenes;
-        let near = scenes.iter().take(self.index).rev().chain(scenes).find_map(|scene| scene.icon.as_ref());
-        let icon = self.scene.icon.as_ref().or(near).unwrap_or(&design.style.icon).trim_start_matches("icon:");
-        let slogan = [&design.request.brief.name, &self.scene.kicker].into_iter().find(|text| !text.is_empty());
-        let slogan = format!("{}  •  ", slogan.map_or("%".into(), |text| words::plain(text)));
-        names.extend(self.scheme.names());
-        names.extend([
-            ("w", rounded(rect.width() / unit).to_string()),
-            ("h", rounded(rect.height() / unit).to_string()),
-            ("unit", format!("{} * vmin", rounded(unit))),
-            ("flip", if self.is_flipped { "(-1)" } else { "1" }.into()),
-            ("seed", (design.choose("pattern", 90) + turn * 7).to_string()),
-            ("icon", icon.into()),
-            ("ticker", words::literal(&slogan.repeat(160 / slogan.chars().count() + 1))),
-        ]);
-        // Art is cut by its box, by what lies on it, and by the end of a short scene.
-        let keys = json!({ "type": "group", "name": "Art", "clip": true, "font_size": vmin(unit), "allow": ["never-seen", "unfinished"] });
-        with(with(keys, design.place(rect)), json!({ "elements": fill(design.turn("art", options, turn), &names) }))
-    }
-
     /// A photo or a clip that fills its parent, which has this size.
     pub(crate) fn picture(&self, media: &Media, size: Size) -> Json {
         let focus = media.focus.map(|share| format!("{:.0}%", share * 100.0));
@@ -80,19 +42,7 @@ impl Stage<'_> {
 
     /// The scene's photo, or else art, in a part of the canvas.
     pub(crate) fn panel(&self, rect: Rect) -> Json {
-        let Some(media) = &self.photo else {
-            let style = self.design.style;
-            if rect.aspect_ratio_width() < 1.7 || style.bleeds {
-                return self.art(&style.art, rect, self.index);
-            }
-            // In a band, art lies off the middle.
-            let center =
-                Point::new(rect.x0 + rect.width() * if self.is_right_to_left { 0.34 } else { 0.66 }, rect.center().y);
-            let whole = Rect::from_center_size(center, (rect.width() * 1.32, rect.height()));
-            let inset = [whole.y0 - rect.y0, rect.x1 - whole.x1, rect.y1 - whole.y1, whole.x0 - rect.x0].map(vmin);
-            let art = with(self.art(&style.art, whole, self.index), json!({ "inset": inset, "clip": null }));
-            return holding(with(json!({ "type": "group", "clip": true }), self.design.place(rect)), [art]);
-        };
+        let Some(media) = &self.photo else { return self.art(&self.design.style.art, rect, self.index) };
         let (canvas, picture) = (self.design.canvas, self.picture(media, rect.size()));
         if rect == canvas && !media.is_clear {
             return picture;
@@ -122,26 +72,35 @@ impl Stage<'_> {
         with(mount, json!({ "clip": self.design.is_wide() }))
     }
 
-    /// No darker than words need, on this photo and in these thirds of the canvas.
-    pub(crate) fn scrim(&self, fade: Fade, thirds: std::ops::Range<usize>) -> Json {
-        let light = self.photo.as_ref().map_or(1.0, |photo| {
-            let is_cropped = photo.size.aspect_ratio_width() < self.design.canvas.aspect_ratio_width() * 0.8;
-            photo.highlights[if is_cropped { 0..3 } else { thirds }].iter().copied().fold(0.0, f64::max)
-        });
-        let depth = (1.0 - f64::from(SHADED) / light).max(0.25);
-        let Fade::Towards(angle, from) = fade else {
-            return json!({ "type": "rect", "fill": "black", "opacity": rounded(depth) });
+    /// The figure on a badge in the photo's corner, and the other words beside the photo.
+    pub(crate) fn badged(&self) -> Draft {
+        let (design, safe) = (self.design, self.design.safe);
+        let scene = Scene { figure: String::new(), was: String::new(), ..self.scene.clone() };
+        let rest = Stage { scene: &scene, ..self.clone() };
+        let (area, rect) = rest.shared();
+        let side = if design.is_wide() || design.is_tall() { 50.0 } else { area.height().min(50.0) - 4.0 };
+        let x = match design.is_wide() {
+            true if self.is_flipped => area.x1 - side * 0.5,
+            true => area.x0 + side * 0.5,
+            false => safe.x1 - side * 0.42,
         };
-        // Eased, since the end of a straight ramp shows as an edge.
-        let stop = |step: u8| {
-            let share = f64::from(step) / 5.0;
-            format!(
-                "#000000{:02x} {:.0}%",
-                ((1.0 - share * share * (3.0 - 2.0 * share)) * depth * 255.0) as u8,
-                (from + share * 0.3) * 100.0
-            )
-        };
-        json!({ "type": "rect", "fill": format!("linear-gradient({angle}deg, {})", (0..=5).map(stop).collect::<Vec<_>>().join(", ")) })
+        let y = if area.y0 > 0.0 { area.y0 + side * 0.47 } else { area.y1 - side * 0.5 - 1.0 };
+        let badge = Rect::from_center_size((x, y.min(safe.y1 - side * 0.27)), (side, side));
+        let shape = with(self.art(std::slice::from_ref(&design.style.badge), badge, 0), json!({ "clip": null }));
+        let on =
+            Stage { scheme: design.palette.scheme(self.scheme.shapes[0].0), start: self.start + 0.3, ..self.clone() };
+        let figure = on.figure(Size::new(side * 0.76, side * 0.54), Seat::Center).0;
+        let keys = json!({ "type": "stack", "justify": "center", "align": "center", "fill": on.scheme.text.paint(), "rotation": 0.0 - design.style.tilt });
+        let elements =
+            vec![self.backdrop(), self.panel(area), shape, holding(with(keys, design.place(badge)), [figure])];
+        let mut draft = rest.written(
+            elements,
+            Rect { y1: if design.is_tall() { rect.y1.min(badge.y0) } else { rect.y1 }, ..rect },
+            Seat::Middle,
+            rest.is_headed(),
+        );
+        draft.block.is_roomy |= draft.block.is_legible;
+        draft
     }
 
     /// Three framed pictures in a part of the canvas: this scene's last, on top.

@@ -47,7 +47,7 @@ impl Design<'_> {
     }
 
     fn layout(&self, scene: &Scene, index: usize) -> Layout {
-        use Layout::{Auto, Centered, Collage, FullType, LowerThird, Split};
+        use Layout::{Auto, Collage, FullType, LowerThird, Split};
         let photos = self.request.brief.scenes.iter().filter(|scene| scene.photo.is_some()).count();
         match (scene.layout, self.request.layout) {
             (Auto, Auto) if scene.photo.is_some() && scene.texts().next().is_none() => LowerThird,
@@ -63,6 +63,7 @@ impl Design<'_> {
                 if scene.photo.is_some()
                     && (scene.is_quote && !self.style.bleeds
                         || self.request.recipe == Recipe::Thumbnail
+                        || !scene.figure.is_empty()
                         || scene.texts().count() > 2 && !self.style.bleeds
                         || !scene.body.is_empty() && !self.style.bleeds) =>
             {
@@ -74,35 +75,17 @@ impl Design<'_> {
                 *self.turn("layout", &[LowerThird, Split, if has_many { Collage } else { LowerThird }, Split], index)
             }
             (Auto, Auto) if !scene.button.is_empty() && index > 0 && scene.figure.is_empty() => {
-                let other = if self.is_wide() || self.is_tall() { Split } else { FullType };
-                if self.style.bleeds { Centered } else { *self.turn("close", &[FullType, FullType, other], 0) }
+                *self.turn("close", &self.style.closings, 0)
             }
-            (Auto, Auto) if !scene.figure.is_empty() && (index > 0 || !self.is_wide()) => FullType,
             (Auto, Auto)
-                if index == 0
-                    && !self.is_wide()
-                    && !self.is_tall()
-                    && (scene.is_quote || self.request.recipe == Recipe::Countdown) =>
+                if self.style.bleeds && scene.figure.is_empty() && scene.texts().count() < 4 && !scene.is_quote =>
             {
-                FullType
+                LowerThird
             }
-            // The first thing seen has a picture.
-            (Auto, Auto) if index == 0 => Split,
-            // A list and a picture leave a square no room for a headline.
-            (Auto, Auto) if !scene.items.is_empty() && !self.is_wide() && !self.is_tall() => FullType,
-            // Figures fill the frame, so what is next to them does not.
-            (Auto, Auto)
-                if [index - 1, index + 1]
-                    .iter()
-                    .filter_map(|at| self.request.brief.scenes.get(*at))
-                    .any(|other| !other.figure.is_empty()) =>
-            {
-                Split
-            }
-            (Auto, Auto) => match self.style.layouts[index % self.style.layouts.len()] {
-                Centered if !scene.items.is_empty() => Split,
-                layout => layout,
-            },
+            // A panel leaves a square little room for words.
+            (Auto, Auto) if index % 2 == 0 || !scene.figure.is_empty() => FullType,
+            (Auto, Auto) if scene.texts().count() > 2 && !self.is_wide() && !self.is_tall() => FullType,
+            (Auto, Auto) => Split,
             (Auto, layout) | (layout, _) => layout,
         }
     }
@@ -133,7 +116,12 @@ impl Design<'_> {
             }
             Recipe::QuoteCard => {
                 let scene = &brief.scenes[0];
-                let marks = if words::is_right_to_left(&scene.headline) { ["«", "»"] } else { ["", ""] };
+                // A kicker takes the place of the large mark.
+                let marks = match words::is_right_to_left(&scene.headline) {
+                    true => ["«", "»"],
+                    false if scene.kicker.is_empty() => ["", ""],
+                    false => ["“", "”"],
+                };
                 let quote = scene.headline.trim_matches(['"', '“', '”', '„', '«', '»']);
                 let headline = format!("{}{quote}{}", marks[0], marks[1]);
                 self.scene(&Scene { headline, is_quote: true, ..scene.clone() }, 0).map(|scene| vec![scene])

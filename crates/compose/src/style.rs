@@ -33,17 +33,29 @@ pub struct Style {
     /// The colours behind the scenes, in turn.
     pub(crate) grounds: Vec<Role>,
     pub(crate) faces: Vec<Face>,
-    /// For scenes that name none.
-    pub(crate) icon: String,
+    /// The illustration of a piece that names none.
+    pub(crate) subject: String,
     /// A factor on the time that a scene takes.
     pub(crate) pace: f64,
     /// The degrees by which framed pictures lean.
     pub(crate) tilt: f64,
     /// How round bars are, from 0 to 1.
     pub(crate) radius: f64,
-    pub(crate) captions: String,
-    /// What `auto` goes through.
-    pub(crate) layouts: Vec<Layout>,
+    /// The ground that captions are set for, and their keys.
+    pub(crate) captions: (Role, Json),
+    /// An element between a clip and captions that have no ground of their own.
+    #[serde(default)]
+    pub(crate) under_captions: Json,
+    /// The strips that words lie on over a busy photo. With none, the photo is darkened.
+    #[serde(default)]
+    pub(crate) tape: Json,
+    /// Keys for a chart's bars.
+    pub(crate) bar: Json,
+    /// Keys for the name of whose piece it is.
+    pub(crate) name: Json,
+
+    /// The layouts that a call to action may have.
+    pub(crate) closings: Vec<Layout>,
     /// Whether its art is a scene to write on, as a photo is.
     #[serde(default)]
     pub(crate) bleeds: bool,
@@ -67,16 +79,17 @@ pub struct Style {
     pub(crate) art: Vec<Json>,
     /// Those that go around words in the middle.
     pub(crate) halo: Vec<Json>,
-    /// Those that stand alone, as a seal does.
-    pub(crate) crest: Vec<Json>,
+    /// Those that show the subject large, in a square. Only faint ones may reach out of it towards the words.
+    pub(crate) hero: Vec<Json>,
+    /// What a figure lies on over a photo, in a square.
+    pub(crate) badge: Json,
+    /// The subject alone, filling a square.
+    pub(crate) token: Json,
     /// Those that show one number of a countdown. The last is its text.
     pub(crate) dial: Vec<Json>,
-    /// Those that lie behind words that fill the frame.
-    pub(crate) wash: Vec<Json>,
+
     /// Those that frame a photo, which goes in the first.
     pub(crate) mount: Vec<Json>,
-    /// Those that run along an edge.
-    pub(crate) strip: Vec<Json>,
 }
 
 const FILES: [(&str, &str); 7] = [

@@ -55,8 +55,9 @@ pub fn find(subject: &str) -> Result<&'static str, String> {
         let icons = icons::ranked(subject);
         whole(&icons).or(art.iter().chain(&icons).next().map(|found| found.name))
     };
-    // One that is named after a word of the subject is near enough.
-    let near = art.first().filter(|found| found.score >= 3).map(|found| found.name);
+    // One that is named after the subject's last word is near enough.
+    let noun = subject.rsplit([' ', '-']).next().unwrap_or_default();
+    let near = art.iter().map(|found| found.name).find(|name| name.rsplit('-').next() == Some(noun));
     let found = ART.keys().copied().find(|name| *name == subject).or(whole(&art)).or(near).or_else(other);
     found.ok_or_else(|| format!("nothing pictures `{subject}`; name a plain object in English, such as `coffee`"))
 }
@@ -160,8 +161,9 @@ pub(crate) fn drawing(name: &str, palette: &[Animated<Paint>], outline: &Stroke)
         Item::Group(Box::new((Items { items }, Default::default(), Default::default(), Fade::default())))
     };
     let inks = separate(&layers);
+    let bounds = layers.iter().map(|layer| layer.path.bounding_box()).reduce(|a, b| a.union(b)).unwrap_or_default();
     Ok(Drawing {
-        view: View { view_box: Some(ViewBox(Rect::new(0.0, 0.0, GRID, GRID))) },
+        view: View { view_box: Some(ViewBox(Rect::from_center_size(bounds.center(), (GRID, GRID)))) },
         natural: Natural::Icon,
         items: layers.into_iter().zip(inks).map(item).collect(),
     })

@@ -29,7 +29,7 @@ pub(crate) struct Found {
     pub(crate) name: &'static str,
     /// Whether it has all of them.
     pub(crate) is_whole: bool,
-    pub(crate) score: u32,
+    score: u32,
 }
 
 pub(crate) fn ranked(query: &str) -> Vec<Found> {

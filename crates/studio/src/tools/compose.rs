@@ -18,12 +18,12 @@ use super::{
 use crate::{Error, Kind, Result, Studio};
 
 /// Designs a finished, editable document from a brief, and stores it. It looks finished with no photos: give each scene a
-/// short headline with its key words in *stars*, and an `icon`. Call it again for another design. The `docs` topic is `compose`.
+/// short headline with its key words in *stars*, and a thing to draw as `art`. Call it again for another design. The `docs` topic is `compose`.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Compose {
     /// The kind of piece.
     recipe: Recipe,
-    /// {"name": whose it is, "scenes": [{"kicker", "headline", "body", "icon", "photo", "figure": "$29", "was", "items": [text],
+    /// {"name": whose it is, "scenes": [{"kicker", "headline", "body", "art": "coffee", "photo", "figure": "$29", "was", "items": [text],
     /// "button", "chart": bar|line|ring|rank, "data": [{"label", "value"}], "unit"}], "music", "duration"}. For captioned_clip
     /// also "clip", and "words" or "subtitles"; for countdown "from".
     brief: Object,
@@ -112,12 +112,14 @@ impl Studio {
             about["focus"][axis].as_str().and_then(|share| share.trim_end_matches('%').parse().ok()).unwrap_or(50.0)
                 / 100.0
         };
+        let digits = about["tones"].as_str().unwrap_or_default().chars().filter_map(|digit| digit.to_digit(16));
+        let greys: Vec<_> = digits.map(|grey| f64::from(grey) / 15.0).collect();
         Ok(Media {
             src: src.into(),
             focus: [0, 1].map(share),
             size: size.ok_or_else(|| Error::new(Kind::Media, format!("{src} is not a picture or a video")))?,
             duration: about["duration"].as_f64(),
-            highlights: [0, 1, 2].map(|band| about["highlights"][band].as_f64().unwrap_or(1.0)),
+            tones: greys.as_chunks().0.to_vec(),
             is_clear: about["transparent"] == true,
         })
     }
