@@ -128,6 +128,11 @@ impl Studio {
         self.import(path.parent().unwrap_or(&path), |probe| formats::from_bytes(&bytes, choice, probe))
     }
 
+    /// Takes the text of a file in any format.
+    pub(crate) fn draft_text(&self, text: &str, choice: &formats::Choice, base: &Path) -> Result<Draft> {
+        self.import(base, |probe| formats::from_bytes(text.as_bytes(), choice, probe))
+    }
+
     /// Takes JSON in any format.
     pub(crate) fn draft(&self, source: document::Json, base: &Path) -> Result<Draft> {
         self.import(base, |probe| formats::from_json(source, probe))

@@ -91,6 +91,11 @@ impl Renames {
     }
 }
 
+/// Gives some elements other ids, and has some `use`s name other components, wherever the JSON refers to them.
+pub fn rename(json: &mut Json, ids: HashMap<String, String>, components: HashMap<String, String>) {
+    Renames { ids, components, ..Renames::default() }.apply(json);
+}
+
 impl Document {
     /// Makes another document a component of this one, and returns the element that shows it, with notes on what
     /// changed. `element` has the keys to lay over it, and `name` is its id unless those give one.

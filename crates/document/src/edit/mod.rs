@@ -8,7 +8,7 @@ mod swap;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::{select::Selection, swap::Swap};
+pub use self::{adopt::rename, select::Selection, swap::Swap};
 use crate::{Diagnostic, Document, Json, Object, read::is_declaration};
 
 /// What an [`Operation`] does.

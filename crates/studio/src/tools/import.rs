@@ -28,9 +28,10 @@ impl Studio {
             let choice = Choice { animation, artboard, theme };
             let mut guest = match (&file, source) {
                 (Some(file), None) => self.open(&absolute(Path::new(file), &base), &choice)?,
+                (None, Some(Json::String(text))) => self.draft_text(&text, &choice, &base)?,
                 (None, Some(source @ Json::Object(_))) if choice == Choice::default() => self.draft(source, &base)?,
                 _ => {
-                    let hint = "an `import` takes a `file`, with any of `animation`, `artboard` and `theme`, or else a `source` object";
+                    let hint = "an `import` takes a `file`, with any of `animation`, `artboard` and `theme`, or else a `source`: an object, or SVG";
                     return Err(Error::arguments(hint));
                 }
             };
