@@ -39,6 +39,16 @@ impl Filmstrip {
 }
 
 impl Studio {
+    /// Paints frames of a document in turn, and returns what `look` makes of each.
+    pub fn paint_each<T>(
+        &self,
+        compiled: &Compiled,
+        frames: &[frame::Frame],
+        look: impl FnMut(&Picture) -> T,
+    ) -> Result<Vec<T>> {
+        Ok(self.renderer.paint_each(&compiled.production, frames, look)?.0)
+    }
+
     /// A sheet of frames, each labelled with its time and its scene.
     pub fn filmstrip(&self, compiled: &Compiled, filmstrip: &Filmstrip) -> Result<Picture> {
         compiled.check()?;
