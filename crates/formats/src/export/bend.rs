@@ -10,6 +10,7 @@ use super::{
     Unfit, contour, gradient,
     lower::Lowering,
     paint::Coat,
+    picture::Picture,
     shot::{Figure, Shot, What, Wrap},
 };
 
@@ -116,8 +117,8 @@ impl Bender<'_, '_> {
                 What::List(key, self.each(shots, matrix))
             }
             What::Vector(figure, own, coat) => self.vector(&figure, matrix * own, coat),
-            What::Picture(ops, own) => match flattened(self.mesh, matrix.transform_rect_bbox(shot.bounds)) {
-                (flat, ..FLAT) => What::Picture(ops, flat * matrix * own),
+            What::Picture(own) => match flattened(self.mesh, matrix.transform_rect_bbox(shot.bounds)) {
+                (flat, ..FLAT) => What::Picture(Picture { matrix: flat * matrix * own.matrix, ..own }),
                 _ => What::Unfit(Unfit::Bent),
             },
             What::Tiles(..) => What::Unfit(Unfit::Bent),

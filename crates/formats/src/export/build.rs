@@ -101,7 +101,9 @@ impl Builder<'_> {
                 if !is_loose || loose.first().is_some_and(|first| first.range != layer.range) {
                     layers.extend(settle(&mut loose));
                 }
-                if is_loose { &mut loose } else { &mut layers }.push(layer);
+                if !(is_loose && loose.last_mut().is_some_and(|last| last.share_paths(&layer))) {
+                    if is_loose { &mut loose } else { &mut layers }.push(layer);
+                }
             }
         }
         layers.extend(settle(&mut loose));
@@ -199,7 +201,7 @@ impl Builder<'_> {
             What::Drawing(_) => self.drawing(seen, scope),
             What::Played(..) => self.composition(seen, scope),
             What::Vector(..) => super::leaves::vector(seen, scope),
-            What::Picture(ops, _) => self.picture(seen, ops, scope),
+            What::Picture(_) => self.picture(seen, scope),
             What::Tiles(tile, _) => self.tiles(seen, *tile, scope),
             What::Unfit(unfit) => self.refuse(scope, *unfit),
         }

@@ -91,10 +91,7 @@ impl<'s> Run<'s> {
     pub(super) fn series<T>(&self, parts: &[&dyn Keyed], value: impl Fn(&Now<'s>) -> T) -> Series<T> {
         let is_constant = self.is_steady && parts.iter().all(|part| part.is_constant());
         let frames = &self.frames[..if is_constant { 1 } else { self.frames.len() }];
-        Series {
-            samples: frames.iter().map(|(frame, now)| (*frame, value(now))).collect(),
-            hints: self.hints(parts, value),
-        }
+        Series { hints: self.hints(parts, &value), ..frames.iter().map(|(frame, now)| (*frame, value(now))).collect() }
     }
 
     /// A value at the keyframes of each of `parts`.

@@ -3,7 +3,7 @@
 use std::{array::from_fn, sync::Arc};
 
 use document::value::Lerp;
-use frame::{Brush, Effect, Op};
+use frame::Brush;
 use peniko::{Color, ColorStop, Gradient, color::Srgb};
 
 use super::{
@@ -12,7 +12,7 @@ use super::{
     shot::{Shot, What, Wrap},
 };
 
-type Rows = [[f32; 4]; 3];
+pub(super) type Rows = [[f32; 4]; 3];
 
 const LUMA: [f64; 3] = [0.2126, 0.7152, 0.0722];
 /// A change that clips bends a gradient, which so many stops between each two follow.
@@ -98,7 +98,10 @@ pub(super) fn recolored(lowering: &mut Lowering<'_>, mut shot: Shot, rows: &Rows
             coat.brush = changed_brush(&coat.brush, rows);
             What::Vector(figure, matrix, coat)
         }
-        What::Picture(ops, matrix) => What::Picture(Op::apply(ops.to_vec(), Effect::Recolor(*rows)).into(), matrix),
+        What::Picture(mut picture) => {
+            picture.changes.push(*rows);
+            What::Picture(picture)
+        }
         What::Played(..) => What::Unfit(Unfit::Played),
         unfit @ What::Unfit(_) => unfit,
     };

@@ -66,31 +66,29 @@ impl Contour {
         if joined.len() > 1 { Self::new(&joined) } else { Self::default() }
     }
 
-    /// Its numbers, with the last vertex repeated until there are `count`, since all of a path's keys need as many.
-    fn numbers(&self, count: usize) -> Vec<f64> {
-        let mut vertices = self.vertices.clone();
-        while vertices.len() < count {
-            let moved = |last: &mut [Vec2; 3]| [last[0], Vec2::ZERO, std::mem::take(&mut last[2])];
-            let again = vertices.last_mut().map(moved).unwrap_or_default();
-            vertices.push(again);
-        }
-        vertices.iter().flatten().flat_map(|point| [point.x, point.y]).collect()
+    fn numbers(&self) -> Vec<f64> {
+        self.vertices.iter().flatten().flat_map(|point| [point.x, point.y]).collect()
     }
 }
 
 /// The curve of the contour that `pick` finds in each value.
 pub(super) fn curve<T>(series: &Series<T>, tolerance: f64, pick: impl Fn(&T) -> Option<&Contour>) -> Curve {
-    let count = series.values().filter_map(&pick).map(|contour| contour.vertices.len()).max().unwrap_or_default();
-    series.curve(tolerance, |value| pick(value).unwrap_or(&Contour::default()).numbers(count))
+    series.curve(tolerance, |value| pick(value).map(Contour::numbers).unwrap_or_default())
 }
 
 pub(super) fn property(curve: &Curve, closed: bool) -> Json {
+    let count = curve.width() / VERTEX;
     curve.json_with(|numbers, places| {
+        // All of a path's keys need as many vertices, so the last is repeated.
+        let mut vertices = numbers.as_chunks::<VERTEX>().0.to_vec();
+        if vertices.len() < count {
+            let [x, y, in_x, in_y, out_x, out_y] = vertices.pop().unwrap_or_default();
+            vertices.push([x, y, in_x, in_y, 0.0, 0.0]);
+            vertices.resize(count, [x, y, 0.0, 0.0, 0.0, 0.0]);
+            vertices[count - 1][4..].copy_from_slice(&[out_x, out_y]);
+        }
         let points = |at: usize| -> Json {
-            numbers
-                .chunks(VERTEX)
-                .map(|vertex| json!([number(vertex[at], places), number(vertex[at + 1], places)]))
-                .collect()
+            vertices.iter().map(|vertex| json!([number(vertex[at], places), number(vertex[at + 1], places)])).collect()
         };
         json!({ "c": closed, "v": points(0), "i": points(2), "o": points(4) })
     })

@@ -94,6 +94,18 @@ impl Curve {
         self.constant().is_some_and(|own| distance(own, value) < 0.5 * 0.1f64.powi(self.places))
     }
 
+    /// Whether it only jumps between some values.
+    pub(super) fn jumps_between(&self, values: &[f64]) -> bool {
+        self.keys
+            .iter()
+            .all(|key| key.way == Way::Hold && values.iter().any(|value| distance(&key.value, &[*value]) < 1e-3))
+    }
+
+    /// The most numbers that any of its keys has.
+    pub(super) fn width(&self) -> usize {
+        self.keys.iter().map(|key| key.value.len()).max().unwrap_or_default()
+    }
+
     pub(super) fn key_count(&self) -> usize {
         self.keys.len()
     }
@@ -167,11 +179,13 @@ pub(super) struct Series<T> {
     /// In order of their frames. There is at least one.
     pub(super) samples: Vec<(f64, T)>,
     pub(super) hints: Vec<Vec<Key<T>>>,
+    /// Whether each sample holds until the next, since nothing lies between them.
+    pub(super) is_stepped: bool,
 }
 
 impl<T> FromIterator<(f64, T)> for Series<T> {
     fn from_iter<I: IntoIterator<Item = (f64, T)>>(samples: I) -> Self {
-        Self { samples: samples.into_iter().collect(), hints: Vec::new() }
+        Self { samples: samples.into_iter().collect(), hints: Vec::new(), is_stepped: false }
     }
 }
 
@@ -184,6 +198,7 @@ impl<T> Series<Option<T>> {
         Some(Series {
             samples: self.samples.into_iter().map(|(frame, value)| Some((frame, value?))).collect::<Option<_>>()?,
             hints: self.hints.into_iter().map(keys).collect::<Option<_>>()?,
+            is_stepped: self.is_stepped,
         })
     }
 }
@@ -207,6 +222,12 @@ impl<T> Series<T> {
         let samples: Vec<_> = self.samples.iter().map(|(frame, value)| (*frame, numbers(value))).collect();
         if samples.iter().all(|(_, value)| distance(value, &samples[0].1) <= tolerance / 2.0) {
             return Curve::new(vec![Key { frame: 0.0, value: samples[0].1.clone(), way: Way::Hold }], tolerance);
+        }
+        if self.is_stepped {
+            let mut keys: Vec<_> =
+                samples.into_iter().map(|(frame, value)| Key { frame, value, way: Way::Hold }).collect();
+            keys.dedup_by(|a, b| distance(&a.value, &b.value) <= tolerance / 2.0);
+            return Curve::new(keys, tolerance);
         }
         let mut kept = self.hints.iter().map(|keys| {
             let keys = keys.iter().map(|key| Key { frame: key.frame, value: numbers(&key.value), way: key.way });

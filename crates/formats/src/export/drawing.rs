@@ -22,7 +22,7 @@ use super::{
     curve::{Curve, Series},
     gradient,
     json::Assets,
-    layer::{Content, Layer, group},
+    layer::{Content, Layer, group, is_one_shape},
     paint::{self, Coat, PERCENT},
     shot::{What, union},
     transform::{Leeway, Parts, Transform, pivot, zoom},
@@ -30,9 +30,9 @@ use super::{
 use crate::import::object;
 
 /// Items that players draw differently give way to plain paths, unless those are this many times larger ...
-const DEARER: f64 = 1.25;
+const DEARER: f64 = 1.5;
 /// ... and this many bytes more.
-const DEARER_BY: f64 = 1500.0;
+const DEARER_BY: f64 = 3000.0;
 
 /// A path at a time. One that morphs is all curves at each of its keyframes too, as it is between them.
 pub(super) fn outline(path: &Animated<PathData>, now: &Now<'_>) -> BezPath {
@@ -286,7 +286,9 @@ impl Writer<'_> {
         let items = self.items(items);
         self.leeway = outer;
         let opacity = self.percent(&fade.opacity, PERCENT);
-        Some(vec![group(None, items?, &Transform::of_parts(parts, outer), Some(&opacity))])
+        let items = items?;
+        self.is_disputed |= !opacity.jumps_between(&[0.0, 100.0]) && !is_one_shape(&items);
+        Some(vec![group(None, items, &Transform::of_parts(parts, outer), Some(&opacity))])
     }
 
     fn path(&mut self, path: &model::Outline) -> Option<Vec<Json>> {

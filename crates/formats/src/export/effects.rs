@@ -3,6 +3,7 @@
 use std::mem::discriminant;
 
 use document::{Json, value::Lerp};
+use frame::MatteMode;
 use kurbo::{Affine, BezPath, Rect, Shape, Vec2};
 use serde_json::json;
 
@@ -13,7 +14,7 @@ use super::{
     curve::{Curve, Series},
     layer::{Content, Layer, Mask},
     paint::{PERCENT, SHADE},
-    shot::{Wrap, extent, union},
+    shot::{Shot, Wrap, extent, union},
     transform::{Transform, zoom},
 };
 use crate::import::object;
@@ -82,20 +83,7 @@ impl Builder<'_> {
                     layers.iter_mut().for_each(|layer| layer.carry(&transform, is_shared));
                     layers
                 }
-                Wrap::Matte(_, mode) => {
-                    let stencils =
-                        nearest(&column, |wrap| if let Wrap::Matte(shots, _) = wrap { Some(&shots[..]) } else { None });
-                    let frames: Vec<_> = stencils.into_iter().map(|(frame, shots, _)| (frame, shots)).collect();
-                    let around = union(frames.iter().map(|(_, shots)| extent(shots)));
-                    match self.layers(&frames, scope) {
-                        none if none.is_empty() => Some(layers).filter(|_| mode.invert).unwrap_or_default(),
-                        matte => vec![Layer::single(layers, before).matted(
-                            Layer::single(matte, around),
-                            *mode,
-                            [before, around],
-                        )],
-                    }
-                }
+                Wrap::Matte(..) => self.matted(layers, &column, before, scope),
                 _ => {
                     let bounds = before.union(union(boxes.iter().copied()));
                     let layer = if layers.len() == 1 { layers.remove(0) } else { Layer::nest(layers, before) };
@@ -104,6 +92,33 @@ impl Builder<'_> {
             };
         }
         (layers, union(boxes))
+    }
+
+    /// A layer for each stretch of time that has a matte or lacks one. They share a composition.
+    fn matted<'a>(&mut self, layers: Vec<Layer>, column: &Column<'a>, bounds: Rect, scope: Scope) -> Vec<Layer> {
+        let stencil = |(frame, (wrap, _)): &(f64, (Option<&'a Wrap>, Rect))| match *wrap {
+            Some(Wrap::Matte(shots, mode)) => (*frame, &shots[..], Some(*mode)),
+            _ => (*frame, &[][..], None),
+        };
+        let stencils: Vec<_> = column.samples.iter().map(stencil).collect();
+        let stretches: Vec<_> = stencils.chunk_by(|a, b| a.2 == b.2).collect();
+        let mut whole = Layer::single(layers, bounds);
+        if stretches.len() > 1 && matches!(whole.content, Content::Shapes(_)) {
+            whole = Layer::nest(vec![whole], bounds);
+        }
+        let piece = |(at, stretch): (usize, &&[(f64, &[Shot], Option<MatteMode>)])| {
+            let start = if at == 0 { whole.range[0] } else { stretch[0].0.max(whole.range[0]) };
+            let end = stretches.get(at + 1).map_or(whole.range[1], |next| next[0].0.min(whole.range[1]));
+            let layer = (start < end).then(|| Layer { range: [start, end], ..whole.clone() })?;
+            let Some(mode) = stretch[0].2 else { return Some(layer) };
+            let frames: Vec<_> = stretch.iter().map(|(frame, shots, _)| (*frame, *shots)).collect();
+            let around = union(frames.iter().map(|(_, shots)| extent(shots)));
+            match self.layers(&frames, Scope { range: layer.range, ..scope }) {
+                none if none.is_empty() => mode.invert.then_some(layer),
+                matte => Some(layer.matted(Layer::single(matte, around), mode, [bounds, around])),
+            }
+        };
+        stretches.iter().enumerate().filter_map(piece).collect()
     }
 }
 

@@ -11,13 +11,14 @@ const CUT: f64 = 4.0;
 /// How many samples a timing curve is searched by. All of them then check it.
 const PROBES: usize = 24;
 
-/// Keys that pass within `tolerance` of each sample. Samples more than a frame apart are not joined.
+/// Keys that pass within `tolerance` of each sample. Samples that differ in length, or lie more than a frame apart, are
+/// not joined.
 pub(crate) fn keys(samples: &[Sample], tolerance: f64) -> Vec<Key> {
     let steps: Vec<_> = samples.windows(2).map(|pair| distance(&pair[0].1, &pair[1].1)).collect();
     let is_still = |at: usize| steps[at] <= tolerance * 1e-6;
     let is_cut = |at: usize| {
         let beside = [at.wrapping_sub(1), at + 1].map(|at| steps.get(at).copied().unwrap_or_default());
-        samples[at + 1].0 - samples[at].0 > 1.5 || steps[at] > CUT * beside[0].max(beside[1])
+        samples[at + 1].0 - samples[at].0 > 1.5 || steps[at].is_infinite() || steps[at] > CUT * beside[0].max(beside[1])
     };
     let mut keys: Vec<Key> = Vec::new();
     let mut push = |at: usize, way| {
@@ -54,22 +55,28 @@ fn longest(samples: &[Sample], tolerance: f64) -> (usize, Way) {
     best
 }
 
+/// How far a value is from where `u` of the way from `from` to `to` leads.
+fn miss(from: &[f64], to: &[f64], value: &[f64], u: f64) -> f64 {
+    let misses = from.iter().zip(to).zip(value).map(|((from, to), value)| (from + (to - from) * u - value).abs());
+    misses.fold(0.0, f64::max)
+}
+
+/// The share of the way from `from` to `to` that a value is at, unless it lies off that line.
+pub(super) fn progress(from: &[f64], to: &[f64], value: &[f64], tolerance: f64) -> Option<f64> {
+    let ways = from.iter().zip(to).zip(value).map(|((from, to), value)| (to - from, value - from));
+    let (along, span) = ways.fold((0.0, 1e-30), |(along, span), (way, own)| (along + way * own, span + way * way));
+    Some(along / span).filter(|u| miss(from, to, value, *u) <= tolerance)
+}
+
 fn segment(samples: &[Sample], tolerance: f64) -> Option<Way> {
     let ((start, from), (end, to)) = (&samples[0], &samples[samples.len() - 1]);
-    let (span, reach) = (from.iter().zip(to).map(|(from, to)| (to - from).powi(2)).sum::<f64>(), distance(from, to));
-    let miss = |value: &[f64], u: f64| {
-        let misses = from.iter().zip(to).zip(value).map(|((from, to), value)| (from + (to - from) * u - value).abs());
-        misses.fold(0.0, f64::max)
-    };
-    // Each sample's share of the time, and of the way. One that lies off the line cannot be met.
-    let progress = |(frame, value): &Sample| {
-        let along = from.iter().zip(to).zip(value).map(|((from, to), value)| (to - from) * (value - from));
-        let u = along.sum::<f64>() / span.max(1e-30);
-        (miss(value, u) <= tolerance).then_some(((frame - start) / (end - start), u))
-    };
-    let points: Vec<_> = samples.iter().map(progress).collect::<Option<_>>()?;
+    let reach = distance(from, to);
+    // Each sample's share of the time, and of the way.
+    let shares =
+        |(frame, value): &Sample| Some(((frame - start) / (end - start), progress(from, to, value, tolerance)?));
+    let points: Vec<_> = samples.iter().map(shares).collect::<Option<_>>()?;
     let follows = |easing: Easing| {
-        points.iter().zip(samples).all(|((time, _), (_, value))| miss(value, easing.at(*time)) <= tolerance)
+        points.iter().zip(samples).all(|((time, _), (_, value))| miss(from, to, value, easing.at(*time)) <= tolerance)
     };
     if follows(Easing::Linear) {
         return Some(Way::LINEAR);

@@ -9,6 +9,7 @@ use peniko::{ColorStop, Extend, Fill, Gradient, GradientKind};
 use super::{
     Unfit,
     paint::Coat,
+    picture::Picture,
     shot::{Figure, Shot, What, Wrap},
 };
 
@@ -44,7 +45,7 @@ pub(super) fn shot(figure: Rc<Figure>, matrix: Affine, coat: Coat) -> Shot {
         let side = (reach / 32.0).ceil() * 32.0;
         let (square, brush) = (Rect::new(-side, -side, side, side), Arc::new((gradient.clone(), Affine::IDENTITY)));
         let picture = Op::vector(Geometry::Rect(square), Affine::IDENTITY, Style::Fill(rule), Brush::Gradient(brush));
-        let picture = Shot::new(What::Picture(picture.into_iter().collect(), matrix * *placed));
+        let picture = Shot::new(Picture::what(picture, matrix * *placed));
         let white = Coat { brush: Brush::Solid(peniko::Color::WHITE), ..coat.clone() };
         let stencil = vec![Shot::new(What::Vector(figure, matrix, white))];
         return picture.wrapped(Wrap::Matte(stencil, frame::MatteMode { luma: false, invert: false }));

@@ -69,6 +69,24 @@ pub(super) fn group(name: Option<&str>, mut items: Vec<Json>, transform: &Transf
     object([("ty", "gr".into()), ("nm", name.into()), ("it", items.into())]).into()
 }
 
+fn is_paint(item: &Json) -> bool {
+    ["fl", "st", "gf", "gs"].iter().any(|kind| item["ty"] == *kind)
+}
+
+/// Whether some items are no more than the fill and the outline of the same paths.
+pub(super) fn is_one_shape(items: &[Json]) -> bool {
+    fn has_paint(item: &Json) -> bool {
+        is_paint(item) || crate::import::items(&item["it"]).iter().any(has_paint)
+    }
+    let painted: Vec<_> = items.iter().filter(|item| has_paint(item)).collect();
+    match painted[..] {
+        _ if items.iter().any(|item| item["ty"] == "rp") => false,
+        [only] => is_paint(only) || is_one_shape(crate::import::items(&only["it"])),
+        [a, b] => is_paint(a) && is_paint(b) && a["w"].is_null() != b["w"].is_null(),
+        _ => painted.is_empty(),
+    }
+}
+
 impl Layer {
     pub(super) fn new(content: Content, range: Range) -> Self {
         Self {
@@ -106,7 +124,9 @@ impl Layer {
 
     /// Whether it could be a group in a shape layer.
     pub(super) fn is_shapes(&self) -> bool {
-        matches!(self.content, Content::Shapes(_))
+        // ThorVG fades each thing in a group by itself, though it fades a layer as a whole.
+        let is_whole = self.opacity.as_ref().is_none_or(|opacity| opacity.jumps_between(&[0.0, 100.0]));
+        matches!(&self.content, Content::Shapes(items) if is_whole || is_one_shape(items))
             && (self.masks.len(), self.parents.len(), self.blend) == (0, 0, 0)
             && self.matte.is_none()
             && !self.transform.as_ref().is_some_and(Transform::is_split)
@@ -122,6 +142,19 @@ impl Layer {
         Self { name, ..Self::new(Content::Shapes(groups.collect()), range) }
     }
 
+    /// Takes on the paint of the layer above it, if that is all that the two differ in.
+    pub(super) fn share_paths(&mut self, above: &Self) -> bool {
+        let place = |layer: &Self| layer.transform.as_ref().map(|transform| transform.json(None));
+        let is_alike = self.opacity.is_none() && above.opacity.is_none() && place(self) == place(above);
+        let (Content::Shapes(own), Content::Shapes(other)) = (&mut self.content, &above.content) else { return false };
+        let (Some((_, paths)), Some((paint, others))) = (own.split_last(), other.split_last()) else { return false };
+        let is_shared = is_alike && is_paint(paint) && paths == others && paths.iter().all(|path| path["ty"] == "sh");
+        if is_shared {
+            own.insert(others.len(), paint.clone());
+        }
+        is_shared
+    }
+
     fn is_in_place(&self) -> bool {
         self.transform.is_none() && self.parents.is_empty() && self.matte.is_none() && self.blend == 0
     }
@@ -132,11 +165,12 @@ impl Layer {
     }
 
     pub(super) fn masked(mut self, masks: Vec<Mask>, bounds: Rect) -> Self {
+        let opacity = self.opacity.take();
         if self.is_shapes() && !self.is_in_place() {
             self = Self::merged(vec![self]);
         }
         let is_ready = self.is_in_place() && self.masks.is_empty() && self.effects.is_empty();
-        Self { masks, ..self.nested_unless(is_ready, bounds) }
+        Self { masks, opacity, ..self.nested_unless(is_ready, bounds) }
     }
 
     /// Cuts it to a rectangle of a whole size, if it is or must be a composition, whose edge does that for nothing.

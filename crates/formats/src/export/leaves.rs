@@ -1,7 +1,6 @@
-//! Layers for what has no structure of its own in the document: paths as they are drawn, pictures and tiles.
+//! Layers for what has no structure of its own in the document: paths as they are drawn, and tiles.
 
 use document::Json;
-use frame::{Frame, Kind, Op};
 use kurbo::{Affine, Rect, Vec2};
 use serde_json::json;
 
@@ -13,13 +12,10 @@ use super::{
     layer::{Content, Layer, group},
     paint,
     shot::{What, extent, union},
+    tidy::tidied,
     transform::{Transform, zoom},
 };
 
-/// More than this would be footage in all but name.
-pub(super) const MOST_PICTURES: usize = 300;
-/// The longest side of a picture that is painted from vectors.
-const LONGEST: f64 = 2048.0;
 /// Players draw each tile by itself.
 pub(super) const MOST_TILES: f64 = 20_000.0;
 
@@ -39,8 +35,16 @@ pub(super) fn vector(seen: &Seen<'_>, scope: Scope) -> Vec<Layer> {
         let size = figures.curve(tolerance / 2.0, |figure| [figure.bounds.width(), figure.bounds.height()]);
         vec![json!({ "ty": "rc", "d": 1, "p": center.json(), "s": size.json(), "r": Curve::fixed(&[0.0]).json() })]
     } else {
-        let lines = figures.samples.iter().map(|(frame, figure)| (*frame, contour::contours(&figure.path)));
-        contour::items(&lines.collect(), tolerance)
+        // Paths whose vertices come and go do not morph. Each frame then has its own, in as few vertices as will do.
+        let lengths: Vec<_> = figures.values().map(|figure| figure.path.elements().len()).collect();
+        let changes = figures.samples.windows(2).filter(|pair| pair[0].1.hash != pair[1].1.hash).count();
+        let morphs = lengths.windows(2).filter(|pair| pair[0] != pair[1]).count() * 3 < changes;
+        if !morphs {
+            figures.samples.dedup_by_key(|(_, figure)| figure.hash);
+        }
+        let path = |path| if morphs { contour::contours(path) } else { contour::contours(&tidied(path, tolerance)) };
+        let lines = figures.samples.iter().map(|(frame, figure)| (*frame, path(&figure.path)));
+        contour::items(&Series { is_stepped: !morphs, ..lines.collect() }, tolerance)
     };
     if items.is_empty() {
         return Vec::new();
@@ -52,56 +56,7 @@ pub(super) fn vector(seen: &Seen<'_>, scope: Scope) -> Vec<Layer> {
     vec![layer]
 }
 
-/// Operations as they are under a matrix that only scales and moves.
-fn placed(ops: &[Op], matrix: Affine) -> Vec<Op> {
-    let one = |op: &Op| match op.kind() {
-        Kind::Image { source, crop, transform } => Vec::from_iter(Op::image(*source, *crop, matrix * *transform)),
-        Kind::Vector { geometry, transform, style, brush } => {
-            Vec::from_iter(Op::vector(geometry.clone(), matrix * *transform, style.clone(), brush.clone()))
-        }
-        Kind::Group { ops, effect } => Op::apply(placed(ops, matrix), effect.clone()),
-    };
-    ops.iter().flat_map(one).collect()
-}
-
-fn has_pixels(op: &Op) -> bool {
-    match op.kind() {
-        Kind::Group { ops, .. } => ops.iter().any(has_pixels),
-        kind => matches!(kind, Kind::Image { .. }),
-    }
-}
-
 impl Builder<'_> {
-    pub(super) fn picture(&mut self, seen: &Seen<'_>, ops: &[Op], scope: Scope) -> Vec<Layer> {
-        let matrices = seen.iter().filter_map(|(frame, shot)| match shot.what {
-            What::Picture(_, matrix) => Some((*frame, matrix)),
-            _ => None,
-        });
-        let bounds = Op::union(ops);
-        // Twice as fine as it is seen on the usual screen, in steps, and a file no finer than it is.
-        let needed = Scope::TOLERANCE / scope.zoomed(matrices.clone().map(|(_, matrix)| zoom(matrix))).tolerance;
-        let finest = if ops.iter().any(has_pixels) { 1.0 } else { LONGEST / bounds.size().max_side() };
-        let size = (bounds.size() * (needed * 1.5).log2().ceil().exp2().min(finest)).ceil();
-        let to_pixels = Affine::scale_non_uniform(size.width / bounds.width(), size.height / bounds.height())
-            .pre_translate(-bounds.origin().to_vec2());
-        if !to_pixels.is_finite() {
-            return Vec::new();
-        }
-        let picture = Frame::new(size.width as u32, size.height as u32, placed(ops, to_pixels));
-        let number = self.pictures.iter().position(|known| known.hash() == picture.hash()).unwrap_or_else(|| {
-            self.pictures.push(picture);
-            self.pictures.len() - 1
-        });
-        if number >= MOST_PICTURES {
-            self.pictures.truncate(MOST_PICTURES);
-            return self.refuse(scope, Unfit::Pictures);
-        }
-        let matrices: Vec<_> = matrices.map(|(frame, matrix)| (frame, matrix * to_pixels.inverse())).collect();
-        let mut layer = Layer::new(Content::Picture(number), scope.range);
-        layer.carry(&Transform::from_matrices(&matrices, scope.leeway(size.to_rect()), true), false);
-        vec![layer]
-    }
-
     pub(super) fn tiles(&mut self, seen: &Seen<'_>, tile: Rect, scope: Scope) -> Vec<Layer> {
         let (frames, step) = (members(seen), tile.size().to_vec2());
         let area = union(seen.iter().map(|(_, shot)| shot.bounds)) - tile.origin().to_vec2();

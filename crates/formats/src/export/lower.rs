@@ -14,7 +14,9 @@ use scene::{
 use super::{
     Unfit, bend, color, contour, gradient,
     paint::Coat,
-    shot::{Figure, Shot, What, Wrap, hash},
+    picture::Picture,
+    shot::{ADD, Figure, Shot, What, Wrap, extent, hash},
+    sum,
 };
 
 const FILL: Style = Style::Fill(Fill::NonZero);
@@ -30,14 +32,32 @@ pub(super) struct Lowering<'s> {
 fn blend_number(blend: Blend) -> u8 {
     match blend {
         Blend::Mix(mix) => mix as u8,
-        Blend::Plus => 16,
+        Blend::Plus => ADD,
         Blend::Xor | Blend::Atop => 0,
     }
 }
 
-/// The members and the effect of a group.
-fn group(op: &Op) -> Option<(&[Op], &Effect)> {
-    if let Kind::Group { ops, effect } = op.kind() { Some((ops, effect)) } else { None }
+/// Makes one shot of a path's outline and its fill where nothing that is painted between the two is in the way, so that
+/// the path is written once.
+fn paired(shots: Vec<Shot>) -> Vec<Shot> {
+    let (mut paired, mut latest): (Vec<Shot>, HashMap<_, usize>) = (Vec::new(), HashMap::new());
+    for shot in shots {
+        let own = match &shot.what {
+            What::Vector(figure, matrix, _) if shot.wraps.is_empty() && shot.blend == 0 => {
+                Some((figure.hash, matrix.as_coeffs().map(f64::to_bits)))
+            }
+            _ => None,
+        };
+        let is_clear = |at: &usize| !paired[at + 1..].chunks(1).any(|other| extent(other).overlaps(shot.bounds));
+        match own.and_then(|own| latest.remove(&own)).filter(is_clear) {
+            Some(at) => paired[at] = Shot::list(vec![paired[at].clone(), shot]),
+            None => {
+                latest.extend(own.map(|own| (own, paired.len())));
+                paired.push(shot);
+            }
+        }
+    }
+    paired
 }
 
 impl<'s> Lowering<'s> {
@@ -71,12 +91,16 @@ impl<'s> Lowering<'s> {
                 (_, Kind::Group { ops, effect: Effect::Composite { opacity, blend: Blend::Atop } }) => {
                     let stencil = Wrap::Matte(shots.clone(), MatteMode { luma: false, invert: false });
                     let paint = Shot::list(self.shots(ops, take)).wrapped(stencil);
+                    // Under an opaque paint it would only show as a fringe.
+                    if matches!(&paint.what, What::Vector(.., coat) if coat.brush.is_opaque() && paint.opacity >= 1.0) {
+                        shots.clear();
+                    }
                     shots.push(Shot { opacity: paint.opacity * f64::from(*opacity), ..paint });
                 }
                 (_, Kind::Group { ops, effect }) => shots.extend(self.group(ops, effect, take)),
             }
         }
-        shots
+        paired(shots)
     }
 
     fn part(&mut self, part: &Part, bounds: Rect, take: Option<&Take>) -> Option<Shot> {
@@ -104,14 +128,7 @@ impl<'s> Lowering<'s> {
         let mut shots = self.shots(ops, take);
         let wrap = match effect {
             Effect::Composite { opacity: 1.0.., blend: Blend::NORMAL } => {
-                // Lottie cannot be sure to keep a sum from what lies behind it, so its terms lie over each other.
-                shots.iter_mut().filter(|shot| shot.blend == 16).for_each(|shot| shot.blend = 0);
-                let added = ops.last().and_then(group).and_then(|(ops, effect)| Some((group(ops.first()?)?.1, effect)));
-                if let Some((Effect::Recolor(_), Effect::Composite { blend: Blend::Plus, opacity })) = added {
-                    // Here they are one picture in two sets of colours, and the lower must be whole.
-                    let below = shots.len() - 1;
-                    shots[..below].iter_mut().for_each(|shot| shot.opacity /= f64::from(1.0 - opacity));
-                }
+                sum::painted_over(&mut shots);
                 return if shots.iter().any(|shot| shot.blend != 0) { vec![Shot::list(shots)] } else { shots };
             }
             Effect::Composite { opacity, blend } => {
@@ -163,7 +180,7 @@ impl<'s> Lowering<'s> {
     fn vector(&mut self, geometry: &Geometry, matrix: Affine, style: &Style, brush: &Brush) -> Shot {
         if geometry.has_own_colors() {
             let whole = Op::vector(geometry.clone(), Affine::IDENTITY, FILL, brush.clone());
-            return Shot::new(What::Picture(whole.into_iter().collect(), matrix));
+            return Shot::new(Picture::what(whole, matrix));
         }
         // A fade is then one number, whatever the brush.
         let (brush, opacity) = color::split_opacity(brush);
@@ -174,6 +191,6 @@ impl<'s> Lowering<'s> {
 
 fn image(source: Source, crop: Rect, matrix: Affine) -> Shot {
     let whole = Op::image(source, Rect::new(0.0, 0.0, source.width.into(), source.height.into()), Affine::IDENTITY);
-    let shot = Shot::new(What::Picture(whole.into_iter().collect(), matrix));
+    let shot = Shot::new(Picture::what(whole, matrix));
     shot.wrapped(Wrap::Clip(Rc::new(matrix * crop.to_path(0.0))))
 }

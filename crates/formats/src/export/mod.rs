@@ -21,7 +21,10 @@ mod leaves;
 mod lower;
 mod package;
 mod paint;
+mod picture;
 mod shot;
+mod sum;
+mod tidy;
 mod track;
 mod transform;
 
@@ -77,8 +80,8 @@ impl Unfit {
                 "",
                 format!(
                     "it takes the Lottie past {} pictures: an animated image needs one for each frame, and so does a \
-                     changing `filter` on an image or a changing conic gradient; keep it still, or render to mp4 or webm",
-                    leaves::MOST_PICTURES
+                     conic gradient whose colours change; keep it still, or render to mp4 or webm",
+                    picture::MOST
                 ),
             ),
             Self::Tiles => ("tile", format!("a Lottie can have {} tiles at most; make them larger", leaves::MOST_TILES)),
@@ -140,7 +143,7 @@ impl Animation {
             .map(|(name, time)| json!({ "cm": name, "tm": number(time.seconds() * rate, 3), "dr": 0 }))
             .collect();
         let json = json!({
-            "v": "5.12.0", "fr": number(rate, 6), "ip": 0, "op": number(end, 3), "w": width, "h": height,
+            "v": "5.12.0", "fr": number(rate, 6), "ip": 0, "op": number(end, 6), "w": width, "h": height,
             "assets": assets.list, "layers": layers, "markers": markers,
         });
         Ok(Self { json, pictures: builder.pictures })

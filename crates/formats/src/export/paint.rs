@@ -16,6 +16,9 @@ pub(super) const PERCENT: f64 = 0.3;
 /// Between two stops that differ in both colour and opacity, so many steps stand in for the blend of CSS.
 const STEPS: u8 = 6;
 
+/// The least distance between two stops that differ.
+const APART: f64 = 0.0002;
+
 /// How some paths are covered at one moment.
 #[derive(Debug, Clone)]
 pub(super) struct Coat {
@@ -91,6 +94,14 @@ impl Coat {
                 }
             }
             stops.push((to, b));
+        }
+        // Of two stops in one place, Skottie takes only the first.
+        for at in 1..stops.len() {
+            if stops[at].1 != stops[at - 1].1 {
+                stops[at].0 = stops[at].0.max(stops[at - 1].0 + APART).min(1.0);
+                stops[at - 1].0 = stops[at - 1].0.min(stops[at].0 - APART);
+            }
+            stops[at].0 = stops[at].0.max(stops[at - 1].0);
         }
         stops
     }

@@ -7,11 +7,14 @@ use std::{
 
 use document::Time;
 use frame::{Effect, MatteMode, Op, Style};
-use kurbo::{Affine, BezPath, Join, Rect, Shape, Vec2};
+use kurbo::{Affine, BezPath, Cap, Join, Rect, Shape, Vec2};
 use peniko::Color;
 use scene::bake::{Local, Place, Sketch};
 
-use super::{Unfit, contour, paint::Coat};
+use super::{Unfit, contour, paint::Coat, picture::Picture};
+
+/// Lottie's number for the blend mode that adds.
+pub(super) const ADD: u8 = 16;
 
 #[derive(Debug, Clone)]
 pub(super) struct Shot {
@@ -36,8 +39,7 @@ pub(super) enum What {
     Drawing(Box<Sketch>),
     Played(Local, Time),
     Vector(Rc<Figure>, Affine, Coat),
-    /// What has to be pixels, and the matrix that places it.
-    Picture(Rc<[Op]>, Affine),
+    Picture(Picture),
     /// The part of some shots in a rectangle, repeated to fill the shot's bounds.
     Tiles(Rect, Vec<Shot>),
     Unfit(Unfit),
@@ -117,11 +119,11 @@ impl Shot {
             What::Element(_, matrix, shots) => matrix.transform_rect_bbox(extent(shots)),
             What::Body(_, shots) | What::List(_, shots) => extent(shots),
             What::Drawing(sketch) => Op::union(&sketch.ops),
-            What::Picture(ops, matrix) => matrix.transform_rect_bbox(Op::union(ops)),
+            What::Picture(own) => own.matrix.transform_rect_bbox(Op::union(&own.ops)),
             What::Vector(figure, matrix, coat) => {
                 let reach = match &coat.style {
                     Style::Stroke(line) if line.join == Join::Miter => line.width / 2.0 * line.miter_limit.max(1.5),
-                    Style::Stroke(line) => line.width * 0.75,
+                    Style::Stroke(line) => line.width * if line.start_cap == Cap::Square { 0.75 } else { 0.5 },
                     Style::Fill(_) => 0.0,
                 };
                 matrix.transform_rect_bbox(figure.bounds.inflate(reach, reach))
@@ -170,14 +172,13 @@ impl Shot {
         let (own, exact) = match &self.what {
             What::Element(places, ..) => (places[0].local.node as u64, 0),
             What::Body(..) | What::Drawing(_) | What::Played(..) => (0, 0),
-            What::List(first, _) => (*first, 0),
+            What::List(0, _) => (0, 0),
+            What::List(key, shots) => (*key, shots.first().map_or(0, |first| first.key().1)),
             What::Vector(figure, _, coat) => (hash((figure.family, coat.kind())), figure.hash),
-            What::Picture(ops, _) => (hash(ops.iter().map(Op::hash).collect::<Vec<_>>()), 0),
+            What::Picture(own) => (hash((own.ops.iter().map(Op::hash).collect::<Vec<_>>(), own.changes.len())), 0),
             What::Tiles(tile, _) => (hash([tile.x0, tile.y0, tile.x1, tile.y1].map(f64::to_bits)), 0),
             What::Unfit(unfit) => (*unfit as u64, 0),
         };
-        let mode = |wrap: &Wrap| if let Wrap::Matte(_, mode) = wrap { Some((mode.luma, mode.invert)) } else { None };
-        let mattes: Vec<_> = self.wraps.iter().filter_map(mode).collect();
-        (hash((std::mem::discriminant(&self.what), own, self.blend, mattes)), exact)
+        (hash((std::mem::discriminant(&self.what), own, self.blend)), exact)
     }
 }
