@@ -2,7 +2,7 @@
 import { ask, expect, isObject, optionsOf } from "./host.js";
 import { handle, idOf, put, resolve } from "./keys.js";
 
-export const PLACE = ["parent", "index", "before", "after"];
+const PLACE = ["parent", "index", "before", "after"];
 
 /**
  * The id of the hidden element through which one follows its leader.
@@ -51,22 +51,50 @@ function freshId(id) {
 }
 
 /**
- * Some JSON with other ids, wherever they are given or referred to.
- * @param {any} value
- * @param {Map<string, string>} ids
- * @returns {any}
+ * A copy of an element's JSON in which it and all that it holds have new ids.
+ * @param {Record<string, any>} element
+ * @param {Map<string, string>} ids Those that are chosen already.
+ * @param {Record<string, string>} components New names for the components that it uses.
  */
-function renamed(value, ids, key = "") {
-  if (Array.isArray(value)) return value.map((item) => renamed(item, ids));
-  if (isObject(value)) {
-    const own = (/** @type {string} */ inner) => (inner === "ref" && value.type === "use") || inner === "variables";
-    return Object.fromEntries(Object.entries(value).map(([inner, item]) => [inner, own(inner) ? item : renamed(item, ids, inner)]));
+function renamed(element, ids, components = {}) {
+  const all = [element];
+  for (const { id, elements = [] } of all) {
+    if (id !== undefined && !ids.has(id)) ids.set(id, freshId(id));
+    elements.forEach((/** @type {any} */ child) => all.push(child));
   }
-  if (typeof value !== "string") return value;
-  if (["id", "follow", "ref"].includes(key)) return ids.get(value) ?? value;
-  const isTime = ["time", "end", "duration", "delay"].includes(key);
-  return isTime ? value.replace(/[\p{L}\d_]+(?=\.(start|end|duration)\b)/gu, (id) => ids.get(id) ?? id) : value;
+  for (const [old, fresh] of [...ids]) ids.set(linkOf(old), linkOf(fresh));
+  return ask("rename", { element, ids: Object.fromEntries(ids), components });
 }
+
+/**
+ * The `use` elements that an element is or holds, however deep.
+ * @param {Handle} element
+ */
+const usesIn = (element) => [element, ...element.findAll({ type: "use" })].filter((own) => own.type === "use");
+
+/**
+ * The components that an element shows.
+ * @param {Handle} element
+ */
+export function componentsOf(element) {
+  const found = new Set(usesIn(element).flatMap((use) => use.component ?? []));
+  // A component may itself be the `use` of another.
+  for (const { component } of found) if (component) found.add(component);
+  return [...found];
+}
+
+/**
+ * Warns that a change to an element's components will show elsewhere too.
+ * @param {Handle} element
+ */
+export function warnIfShared(element) {
+  const [uses, components] = [new Set(usesIn(element)), new Set(componentsOf(element))];
+  const other = uses.size > 0 && usesIn(handle("root")).find((use) => !uses.has(use) && use.component && components.has(use.component));
+  if (other) ask("warn", `${other} shows ${other.component} too, and so changes with ${element}; \`detach\` one of them first if it should not`);
+}
+
+/** @type {(element: Handle | null) => Handle[]} */
+export const lineage = (element) => (element ? [element, ...lineage(element.parent)] : []);
 
 /** The keys that tie an element to what is around it, and so stay outside a component. */
 const TIES = ["id", "name", "time", "end", "duration", "follow", "matte", "transition", "for_each", "as", "if"];
@@ -92,6 +120,11 @@ export const arranging = {
 
   get children() {
     return ask("children", this).map(handle);
+  },
+
+  get component() {
+    const id = `components.${this.get("ref")}`;
+    return this.type === "use" && ask("has", id) ? handle(id) : null;
   },
 
   add(element, place) {
@@ -121,10 +154,7 @@ export const arranging = {
   duplicate(keys = {}) {
     expect(this.parent, "an element that has a parent", this);
     const [link, id] = [ownLink(this), typeof keys.id === "string" ? keys.id : freshId(this.id)];
-    const inner = this.findAll().map((element) => element.id);
-    const ids = new Map([[this.id, id], ...inner.map((own) => /** @type {const} */ ([own, freshId(own)]))]);
-    for (const own of [this.id, ...inner]) ids.set(linkOf(own), linkOf(ids.get(own) ?? own));
-    const copy = this.parent.add(renamed(this.get(), ids), { after: this });
+    const copy = this.parent.add(renamed(this.get(), new Map([[this.id, id]])), { after: this });
     if (link) this.parent.add({ ...link.get(), id: linkOf(id) });
     return copy.set(keys);
   },
@@ -139,8 +169,27 @@ export const arranging = {
     return this;
   },
 
+  detach() {
+    const shared = componentsOf(this).map((own) => own.id.slice("components.".length));
+    const names = Object.fromEntries(shared.map((name) => [name, freshId(`components.${name}`).slice("components.".length)]));
+    const own = usesIn(this).filter((use) => lineage(use).includes(this));
+    for (const name of shared) put(handle("root"), `components.${names[name]}`, renamed(handle(`components.${name}`).get(), new Map(), names));
+    own.forEach((use) => use.set({ ref: names[use.get("ref")] }));
+    return this;
+  },
+
   replace(find, replacement, kind) {
-    ask("edit", { op: "replace", id: this, find, with: replacement, kind });
+    const faults = [];
+    const holders = this.id === "root" ? [this] : [this, ...componentsOf(this)];
+    warnIfShared(this);
+    for (const id of holders) {
+      try {
+        ask("edit", { op: "replace", id, find, with: replacement, kind });
+      } catch (fault) {
+        faults.push(fault);
+      }
+    }
+    if (faults.length === holders.length) throw faults[0];
     return this;
   },
 };
@@ -161,13 +210,3 @@ export function group(elements, keys = {}) {
 
 /** @type {typeof globalThis.edit} */
 export const edit = (operations) => [operations].flat().flatMap((operation) => ask("edit", operation).notes);
-
-/**
- * @param {{file: string} | {source: unknown}} what
- * @param {ImportOptions | undefined} options
- */
-export function bringIn(what, options) {
-  const { keys = {}, animation, artboard, theme, ...place } = optionsOf(options, [...PLACE, "keys", "animation", "artboard", "theme"]);
-  const made = handle(ask("import", { ...what, animation, artboard, theme })).set(keys);
-  return Object.keys(place).length > 0 ? made.move(place) : made;
-}

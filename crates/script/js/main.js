@@ -1,5 +1,5 @@
 // Puts the API together, and runs a script with it.
-import { arranging, bringIn, edit, group } from "./elements.js";
+import { arranging, edit, group } from "./elements.js";
 import { ask, expect, isObject, show } from "./host.js";
 import { handle, handlePrototype, keyed, partPrototype, resolve } from "./keys.js";
 import { animating, easing, mix, moving, stagger } from "./motion.js";
@@ -35,8 +35,8 @@ const api = {
   get: resolve,
   find: (query) => doc.find(query),
   findAll: (query) => doc.findAll(query),
-  importFile: (file, options) => bringIn({ file }, options),
-  importSource: (source, options) => bringIn({ source }, options),
+  importFile: (file, keys, place) => doc.add(/** @type {Source} */ ({ ...keys, type: "import", file }), place),
+  importSource: (source, keys, place) => doc.add(/** @type {Source} */ ({ ...keys, type: "import", source }), place),
   describe: (id) => serve("describe", { id, view: "outline" }).outline,
   validate: (options) => serve("validate", options).findings,
   preview: (options) => serve("preview", options),

@@ -79,9 +79,11 @@ function current(part, key, time) {
  * @param {Record<string, any>} keys
  * @returns {[string, unknown][]}
  */
-const flat = (keys) =>
-  Object.entries(keys).flatMap(([key, value]) =>
-    isObject(value) && !value.stops ? flat(value).map(([inner, own]) => [`${key}.${inner}`, own]) : value === undefined ? [] : [[key, value]]);
+const flat = (keys, prefix = "") =>
+  Object.entries(keys).flatMap(([key, value]) => {
+    if (isObject(value) && !value.stops) return flat(value, `${prefix}${key}.`);
+    return value === undefined ? [] : [[prefix + key, value]];
+  });
 
 /** @type {Animating & ThisType<Part>} */
 export const animating = {

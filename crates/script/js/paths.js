@@ -1,4 +1,5 @@
 // Paths and colours.
+import { componentsOf, warnIfShared } from "./elements.js";
 import { ask, expect, isObject, optionsOf } from "./host.js";
 import { handle, ownKeys, put } from "./keys.js";
 
@@ -45,6 +46,7 @@ function parse(word) {
  * @param {(color: string) => string | undefined} change
  */
 function visitColors(top, change) {
+  const components = top.id === "root" ? ask("components").map((/** @type {string} */ name) => handle(`components.${name}`)) : componentsOf(top);
   /** @type {(word: string) => string} */
   const swap = (word) => {
     const old = parse(word);
@@ -63,12 +65,8 @@ function visitColors(top, change) {
     // Among a variable's other words, "red" is not a colour.
     return own !== "variables" || value.includes("-gradient(") ? value.replace(WORD, swap) : swap(value);
   };
-  const elements = new Set([top]);
-  for (const element of elements) {
+  for (const element of new Set([top, ...components, ...top.findAll()])) {
     const keys = ownKeys(element);
-    const used = element.id === "root" ? ask("components") : keys.type === "use" ? [keys.ref] : [];
-    for (const name of used) if (ask("has", `components.${name}`)) elements.add(handle(`components.${name}`));
-    element.children.forEach((child) => elements.add(child));
     for (const [key, value] of Object.entries(keys)) {
       const changed = visit(value, key, "");
       if (JSON.stringify(changed) !== JSON.stringify(value)) put(element, key, changed);
@@ -91,6 +89,7 @@ export const coloring = {
       return [parse(old)?.slice(0, 7), fresh];
     }));
     let count = 0;
+    warnIfShared(this);
     visitColors(this, (color) => {
       const fresh = typeof change === "function" ? change(color) : table.get(color);
       if (fresh === undefined || fresh === null || fresh === color) return undefined;

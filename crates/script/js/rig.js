@@ -1,5 +1,5 @@
 // Measuring, and changing what an element is tied to without moving it.
-import { linkOf, ownLink } from "./elements.js";
+import { lineage, linkOf, ownLink } from "./elements.js";
 import { ask, expect, tidy } from "./host.js";
 import { handle, put, resolve } from "./keys.js";
 import { framesIn, seconds, writeFrames } from "./tracks.js";
@@ -73,9 +73,6 @@ function lag(containers) {
     return sum + container.span().time - seconds(container, container.get("trim_start") ?? 0);
   }, 0);
 }
-
-/** @type {(element: Handle | null) => Handle[]} */
-const lineage = (element) => (element ? [element, ...lineage(element.parent)] : []);
 
 /**
  * Ties an element to another leader or container, through a link that stands for the area that it was placed in.

@@ -28,8 +28,8 @@ const MODULES: [(&str, &str); 9] = modules![
     "keys.js",
     "tracks.js",
     "motion.js",
-    "paths.js",
     "elements.js",
+    "paths.js",
     "rig.js",
     "world.js",
     "main.js"

@@ -18,7 +18,11 @@ mod types;
 
 use std::time::Duration;
 
-use document::{Composition, Diagnostic, Document, Json, Object, Time, edit::Selection, value::Clock};
+use document::{
+    Composition, Diagnostic, Document, Json, Object, Time,
+    edit::{Operation, Selection},
+    value::Clock,
+};
 use kurbo::{Affine, Rect};
 pub use session::run;
 
@@ -95,8 +99,8 @@ pub trait Host {
     /// Does something with the document as it is now.
     fn serve(&mut self, service: Service, document: &Document, arguments: Object, line: Option<u32>) -> Result<Json>;
 
-    /// Adds a file or a source to a document.
-    fn import(&mut self, document: &Document, arguments: Object) -> Result<Imported>;
+    /// Takes in the file or the source of an operation whose element is an `import`.
+    fn import(&mut self, document: &Document, operation: &Operation) -> Result<Imported>;
 
     /// What the manual has under a name.
     fn lookup(&self, name: &str) -> String;
@@ -105,13 +109,13 @@ pub trait Host {
     fn is_gone(&self) -> bool;
 }
 
-/// A document with another one added.
+/// A document that has another one among its components.
 #[derive(Debug)]
 pub struct Imported {
     /// The two together.
     pub document: Document,
-    /// The element that holds what was added.
-    pub id: String,
+    /// What is left to do: the operation, with an element that uses that component.
+    pub operation: Operation,
     /// What was left out of it.
     pub warnings: Vec<Diagnostic>,
 }

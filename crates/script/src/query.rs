@@ -1,7 +1,11 @@
 //! Which elements a script is looking for.
 
-use document::Json;
+use std::collections::HashSet;
+
+use document::{Json, Object};
 use serde::Deserialize;
+
+use crate::tree::children;
 
 /// What elements are to match. `*` stands for any text.
 #[derive(Debug, Default, Deserialize)]
@@ -32,6 +36,33 @@ fn words(text: &Json) -> String {
 }
 
 impl Query {
+    /// The ids of the first `most` elements under one that match, in paint order. A component is looked into where it is
+    /// first used, and under the root also if it never is.
+    pub(crate) fn search(&self, holder: &Json, components: &Json, most: usize) -> Vec<String> {
+        let (mut found, mut entered) = (Vec::new(), HashSet::new());
+        let mut unused = holder["components"].as_object().into_iter().flat_map(Object::iter);
+        let (mut open, mut next) = (Vec::new(), Some(holder));
+        while found.len() < most {
+            while let Some(element) = next {
+                open.push(children(element).iter());
+                let name = element["ref"].as_str().filter(|name| entered.insert(*name));
+                next = name.map(|name| &components[name]);
+            }
+            next = match open.last_mut().map(Iterator::next) {
+                Some(Some(element)) => {
+                    found.extend(element["id"].as_str().filter(|_| self.matches(element)).map(String::from));
+                    Some(element)
+                }
+                Some(None) => open.pop().and(None),
+                None => match unused.find(|(name, _)| entered.insert(name)) {
+                    Some((_, component)) => Some(component),
+                    None => break,
+                },
+            };
+        }
+        found
+    }
+
     pub(crate) fn matches(&self, element: &Json) -> bool {
         let is = |pattern: &String, key| element[key].as_str().is_some_and(|text| glob(pattern, text));
         [(&self.id, "id"), (&self.name, "name"), (&self.r#type, "type")]

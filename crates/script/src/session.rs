@@ -1,13 +1,14 @@
 //! One run of a script: its requests are answered here, within its limits.
 
 use std::{
+    collections::HashMap,
     sync::mpsc::RecvTimeoutError,
     time::{Duration, Instant},
 };
 
 use document::{
-    Diagnostic, Document, Json, Object, Time,
-    edit::{Operation, Selection},
+    Document, Json, Object, Time,
+    edit::{self, Operation, Selection},
     limits,
     value::parse_color,
 };
@@ -15,7 +16,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::{
-    Fault, Host, Outcome, Result, Script, Service,
+    Fault, Host, Imported, Outcome, Result, Script, Service,
     blame::{Blame, Changes},
     engine::{Engine, Message},
     excerpt::{excerpt, without},
@@ -59,7 +60,7 @@ enum Request {
     Color(String),
     Nearest { word: String, among: Vec<String> },
     Serve { service: Service, arguments: Object },
-    Import(Object),
+    Rename { element: Json, ids: HashMap<String, String>, components: HashMap<String, String> },
     Help(String),
     Methods {},
     Log(String),
@@ -211,6 +212,7 @@ impl Session<'_> {
         })?;
         let Self { host, tree, views, .. } = self;
         Ok(match request {
+            Request::Edit(operation) if operation.element.as_ref().is_some_and(is_import) => self.import(&operation)?,
             Request::Edit(operation) => self.edit(*operation, text.len() as u64)?,
             Request::Resolve(name) => tree.resolve(&name)?.into(),
             Request::Has(id) => tree.has(&id).into(),
@@ -242,7 +244,10 @@ impl Session<'_> {
             Request::Color(word) => parse_color(&word).map(sample::hex).into(),
             Request::Nearest { word, among } => expr::did_you_mean(&word, among.iter().map(String::as_str)).into(),
             Request::Serve { service, arguments } => host.serve(service, &tree.document, arguments, self.line)?,
-            Request::Import(arguments) => self.import(arguments)?,
+            Request::Rename { mut element, ids, components } => {
+                edit::rename(&mut element, ids, components);
+                element
+            }
             Request::Help(name) => reference::lookup(&name).unwrap_or_else(|| host.lookup(&name)).into(),
             Request::Methods {} => reference::methods(),
             Request::Log(line) => self.logs.push(&line).into(),
@@ -264,17 +269,21 @@ impl Session<'_> {
         self.views = Views::default();
         let (id, notes) = self.tree.apply(operation, &measure)?;
         self.blame.record(&id, changes, self.line);
-        self.weigh(if swaps { limits::BYTES } else { bytes });
+        let bytes = if swaps { self.tree.element(&id)?.to_string().len() as u64 } else { bytes };
+        self.weigh(bytes);
         Ok(json!({ "id": id, "notes": notes }))
     }
 
-    fn import(&mut self, arguments: Object) -> Result<Json> {
-        let imported = self.host.import(&self.tree.document, arguments)?;
-        (self.tree.document, self.views) = (imported.document, Views::default());
+    fn import(&mut self, operation: &Operation) -> Result<Json> {
+        let Imported { document, operation, warnings } = self.host.import(&self.tree.document, operation)?;
+        let before = std::mem::replace(&mut self.tree.document, document);
         self.tree.rebuild();
-        imported.warnings.iter().map(Diagnostic::to_string).for_each(|warning| self.warn(&warning));
-        self.weigh(limits::BYTES);
-        Ok(imported.id.into())
+        let made = self.edit(operation, limits::BYTES).inspect_err(|_| {
+            self.tree.document = before;
+            self.tree.rebuild();
+        })?;
+        warnings.iter().for_each(|warning| self.warn(&warning.message));
+        Ok(made)
     }
 
     /// Keeps the document within its limit, without weighing it after every small edit.
@@ -287,6 +296,10 @@ impl Session<'_> {
             }
         }
     }
+}
+
+fn is_import(element: &Object) -> bool {
+    element.get("type").is_some_and(|kind| kind == "import")
 }
 
 /// What is at a dot path. A list has a `length`, as in JavaScript.

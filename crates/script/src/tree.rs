@@ -27,7 +27,7 @@ struct Entry {
 pub(crate) struct Tree {
     pub(crate) document: Document,
     entries: HashMap<String, Entry>,
-    /// The place of the child that was last looked for, by container.
+    /// Where the last child that had shifted far was found, by container.
     cursors: HashMap<String, usize>,
     /// The ids of the elements that have had each `name`.
     labels: HashMap<String, HashSet<String>>,
@@ -86,19 +86,25 @@ impl Tree {
         for id in lineage.iter().rev() {
             let (list, entry) = (children(holder), self.entries.get_mut(id)?);
             let cursor = self.cursors.entry(entry.parent.clone()).or_default();
-            // Places shift as siblings come and go. It is near where it was, or near the one that was wanted before it.
+            // Places shift as siblings come and go. It is near where it was, or near the last one that was not.
             let near = |step| [entry.place, *cursor].map(|from| [from + step, from.wrapping_sub(step)]);
             let mut places = (0..=list.len().max(entry.place)).flat_map(near).flatten();
             let place = places.find(|place| list.get(*place).is_some_and(|child| child["id"] == id.as_str()))?;
-            (entry.place, *cursor, holder) = (place, place, &list[place]);
+            *cursor = if place.abs_diff(entry.place) > 2 { place } else { *cursor };
+            (entry.place, holder) = (place, &list[place]);
             path += &format!("{}elements[{place}]", if path.is_empty() { "" } else { "." });
         }
         Some(path)
     }
 
-    /// The JSON of an element, or of the one that it is a copy of.
+    /// The path of an element, or of the one that it is a copy of.
+    fn locate(&mut self, name: &str) -> Result<String> {
+        self.path(name).map_or_else(|| self.document.select(name).map(|selection| selection.path), Ok)
+    }
+
+    /// The JSON of the same.
     pub(crate) fn element(&mut self, name: &str) -> Result<&Json> {
-        let path = self.path(name).map_or_else(|| self.document.select(name).map(|selection| selection.path), Ok)?;
+        let path = self.locate(name)?;
         Ok(self.document.at(&path).unwrap_or(&Json::Null))
     }
 
@@ -125,7 +131,7 @@ impl Tree {
         ids
     }
 
-    /// The first `most` elements under one that match. Those of components count as under the root.
+    /// The first `most` elements under one that match.
     pub(crate) fn find(&mut self, within: &str, query: &Query, most: usize) -> Result<Vec<String>> {
         // What is asked for by one id or name is not searched for.
         if let Some(word) =
@@ -134,20 +140,16 @@ impl Tree {
         {
             let mut found = self.labelled(word);
             found.extend(self.parent(word).filter(|_| !found.contains(word)).map(|_| word.clone()));
-            found.retain(|id| within == ROOT || self.lineage(id).skip(1).any(|up| up == within));
             found.retain(|id| self.element(id).is_ok_and(|element| query.matches(element)));
-            if found.len() < 2 {
+            let is_inside = |id: &String| within == ROOT || self.lineage(id).skip(1).any(|up| up == within);
+            if found.len() < 2 && found.iter().all(is_inside) {
                 return Ok(found);
             }
         }
-        let (holder, mut found) = (self.element(within)?, Vec::new());
-        let mut visit = |element: &Json| {
-            found.extend(element["id"].as_str().filter(|_| query.matches(element)).map(String::from));
-            found.len() < most
-        };
-        let components = holder["components"].as_object().into_iter().flat_map(Object::values);
-        _ = std::iter::once(holder).chain(components).all(|holder| walk(holder, &mut visit));
-        Ok(found)
+        let path = self.locate(within)?;
+        let (holder, components) =
+            (self.document.at(&path).unwrap_or(&Json::Null), &self.document.json()["components"]);
+        Ok(query.search(holder, components, most))
     }
 
     /// Makes one change. Gives the name of the element that it leaves changed, and its notes.
@@ -161,6 +163,7 @@ impl Tree {
             _ => self.parent(&id).map(String::from),
         };
         let parent = parent.unwrap_or_else(|| ROOT.into());
+        let beside = sibling.map(|name| self.resolve(name)).transpose()?;
         let Operation { id: own, parent: holder, before, after, element, set, .. } = &mut operation;
         if let Some(element) = element.as_mut().filter(|_| adds) {
             element.extend(own.take().map(|own| ("id".into(), own.into())));
@@ -191,13 +194,8 @@ impl Tree {
         match operation.op {
             Verb::Delete => _ = self.entries.remove(&id),
             Verb::Add | Verb::Move => {
-                let beside = self
-                    .cursors
-                    .get(&parent)
-                    .copied()
-                    .filter(|_| operation.before.is_some() || operation.after.is_some());
                 let count = children(self.element(&parent)?).len();
-                let place = beside.or(operation.index).unwrap_or(count).min(count);
+                let place = beside.and_then(|id| place(self, &id)).or(operation.index).unwrap_or(count).min(count);
                 self.entries.insert(id.clone(), Entry { parent, place });
                 self.learn(&id);
             }

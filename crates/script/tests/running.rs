@@ -59,7 +59,7 @@ impl Host for Reader {
         Err("there are no pictures here".to_owned().into())
     }
 
-    fn import(&mut self, _: &Document, _: Object) -> Result<Imported> {
+    fn import(&mut self, _: &Document, _: &Operation) -> Result<Imported> {
         Err("there are no files here".to_owned().into())
     }
 

@@ -5,7 +5,11 @@ use std::{
     time::{Duration, Instant},
 };
 
-use document::{Composition, Diagnostic, Document, Inputs, Json, Object, Time, edit::Selection, value::Clock};
+use document::{
+    Composition, Diagnostic, Document, Inputs, Json, Object, Time,
+    edit::{Operation, Selection},
+    value::Clock,
+};
 use schemars::JsonSchema;
 use script::{Fault, Host, Imported, Outcome, Place, Script, Service, Stage, Timing};
 use serde::Deserialize;
@@ -248,8 +252,11 @@ impl Host for Workbench<'_> {
         })
     }
 
-    fn import(&mut self, _: &Document, _: Object) -> script::Result<Imported> {
-        Err("nothing can be imported yet".to_owned().into())
+    fn import(&mut self, document: &Document, operation: &Operation) -> script::Result<Imported> {
+        let mut draft = self.draft(document);
+        let (mut operations, _) = self.studio.take_imports(&mut draft, std::slice::from_ref(operation))?;
+        self.setting.pinned = draft.pinned;
+        Ok(Imported { document: draft.document, operation: operations.swap_remove(0), warnings: draft.warnings })
     }
 
     fn lookup(&self, name: &str) -> String {
