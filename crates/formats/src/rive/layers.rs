@@ -10,7 +10,6 @@ use super::{
     keyed::{SHARE, Sources, unless},
     keys::{asset, board, kind, node},
     order::Slot,
-    paint::blend_mode,
     stage::{Stage, at},
 };
 use crate::{
@@ -68,8 +67,10 @@ impl View<'_> {
 struct Leaf {
     slot: Slot,
     lineage: Vec<usize>,
-    /// A clip would keep it from blending with what is behind, so the outermost clip does that for it.
-    blends_at: Option<usize>,
+    /// Of a shape, the paints that are drawn here.
+    paints: Vec<usize>,
+    /// A clip would keep it from blending with what is behind, so the outermost clip does that for it, in this mode.
+    blends_at: Option<(usize, &'static str)>,
 }
 
 fn group(keys: Object, elements: Vec<Object>) -> Object {
@@ -88,6 +89,19 @@ fn pivoted(mut transform: Object) -> Object {
 }
 
 impl Stage<'_> {
+    /// One, unless it blends from within a clip: each of its paints then does so by itself.
+    fn leaves(&self, slot: Slot) -> Vec<Leaf> {
+        let (mut lineage, paints): (Vec<_>, _) = (self.lineage(slot.object).collect(), self.paints(slot.object));
+        lineage.reverse();
+        let clip = lineage.iter().copied().find(|own| self.parts(*own, &[kind::CLIP]).next().is_some());
+        let leaf = |paints: &[usize]| {
+            let blend = self.blend_mode(slot.object, paints.first().copied());
+            Leaf { slot: slot.clone(), lineage: lineage.clone(), paints: paints.into(), blends_at: clip.zip(blend) }
+        };
+        let blends = clip.is_some() && paints.iter().any(|paint| self.blend_mode(slot.object, Some(*paint)).is_some());
+        if blends { paints.chunks(1).map(leaf).collect() } else { vec![leaf(&paints)] }
+    }
+
     /// The box of the artboard, about its origin.
     pub(super) fn frame(&self, step: usize) -> Rect {
         let [width, height, x, y] =
@@ -113,18 +127,11 @@ impl Importer<'_> {
         self.open.push(index);
         self.report_omissions(stage);
         let (view, clips) = (View { stage, host }, self.open.len() > 1 && stage.is(0, board::CLIP, 0));
-        let leaf = |slot: Slot| {
-            let mut lineage: Vec<_> = stage.lineage(slot.object).collect();
-            lineage.reverse();
-            let is_clipped = |own: &usize| stage.parts(*own, &[kind::CLIP]).next().is_some();
-            let blends = blend_mode(stage.get(slot.object, node::BLEND, 0)).is_some();
-            Leaf { blends_at: lineage.iter().copied().find(is_clipped).filter(|_| blends), slot, lineage }
-        };
         let is_shown = |slot: &Slot| {
             stage.kind(slot.object) != kind::LAYOUT && stage.get(slot.object, node::FLAGS, 0) as u32 & 1 == 0
         };
-        let leaves: Vec<_> = stage.slots()?.into_iter().filter(is_shown).map(leaf).collect();
-        let mut elements = Vec::from_iter(view.shape(0, None, &mut self.import));
+        let leaves: Vec<_> = stage.slots()?.into_iter().filter(is_shown).flat_map(|slot| stage.leaves(slot)).collect();
+        let mut elements = Vec::from_iter(view.shape(0, &stage.paints(0), true, &mut self.import));
         elements.extend(self.nest(view, &leaves, 0, 0, host.depth)?);
         self.open.pop();
         let mut keys = pivoted(object([
@@ -151,7 +158,9 @@ impl Importer<'_> {
         depth: usize,
     ) -> Result<Vec<Object>> {
         let (stage, mut elements) = (view.stage, Vec::new());
-        let is_apart = |leaf: &Leaf| leaf.lineage.get(level).is_none_or(|own| leaf.blends_at == Some(*own));
+        let is_apart = |leaf: &Leaf| {
+            leaf.lineage.get(level).is_none_or(|own| leaf.blends_at.is_some_and(|(clip, _)| clip == *own))
+        };
         for run in leaves.chunk_by(|a, b| !is_apart(a) && !is_apart(b) && a.lineage[level] == b.lineage[level]) {
             stage.steps.spend(2000)?;
             let Some(own) = run[0].lineage.get(level).copied() else {
@@ -177,9 +186,9 @@ impl Importer<'_> {
                 pivoted(stage.transform(own, outer, view.pixel(outer), false))
             };
             keys.extend(object([("masks", clips.pop().into())]));
-            if run[0].blends_at == Some(own) {
-                keys.insert("blend_mode".into(), blend_mode(stage.get(run[0].slot.object, node::BLEND, 0)).into());
-            }
+            keys.extend(
+                run[0].blends_at.filter(|(clip, _)| *clip == own).map(|(_, mode)| ("blend_mode".into(), mode.into())),
+            );
             if inner.is_empty() || keys.is_empty() && name.is_empty() {
                 elements.extend(inner);
                 continue;
@@ -201,7 +210,12 @@ impl Importer<'_> {
     }
 
     /// What one object draws, in its own coordinates.
-    fn content(&mut self, view: View<'_>, Leaf { slot, blends_at, .. }: &Leaf, depth: usize) -> Result<Vec<Object>> {
+    fn content(
+        &mut self,
+        view: View<'_>,
+        Leaf { slot, paints, blends_at, .. }: &Leaf,
+        depth: usize,
+    ) -> Result<Vec<Object>> {
         let (stage, own) = (view.stage, slot.object);
         let mut sources = stage.of(stage.lineage(own).map(|own| (own, node::SOLOIST)));
         sources.varies |= slot.is_here.len() > 1;
@@ -209,9 +223,9 @@ impl Importer<'_> {
         if shown == 0 {
             return Ok(Vec::new());
         }
-        let blend = blend_mode(stage.get(own, node::BLEND, 0)).filter(|_| blends_at.is_none());
+        let blend = stage.blend_mode(own, None).filter(|_| blends_at.is_none());
         let mut elements = match stage.kind(own) {
-            kind::SHAPE => Vec::from_iter(view.shape(own, blend, &mut self.import)),
+            kind::SHAPE => Vec::from_iter(view.shape(own, paints, blends_at.is_none(), &mut self.import)),
             kind::IMAGE => Vec::from_iter(self.image(view, own)),
             kind::TEXT => self.text(view, own),
             _ => self.nested(view, own, depth)?,

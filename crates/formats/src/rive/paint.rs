@@ -6,8 +6,9 @@ use serde_json::json;
 
 use super::{
     keyed::{SHARE, unless},
-    keys::{kind, paint},
+    keys::{kind, node, paint},
     layers::View,
+    stage::Stage,
     timeline::channels,
 };
 use crate::{
@@ -37,8 +38,20 @@ const BLEND_MODES: [&str; 15] = [
     "luminosity",
 ];
 
-pub(super) fn blend_mode(number: f64) -> Option<&'static str> {
-    BLEND_MODES.get((number as usize).checked_sub(14)?).copied()
+impl Stage<'_> {
+    /// The fills and strokes of an object that are ever seen, from back to front.
+    pub(super) fn paints(&self, object: usize) -> Vec<usize> {
+        let is_inner_shadow =
+            |own| self.parts(own, &[kind::FEATHER]).any(|feather| self.is(feather, paint::FEATHER_INSIDE, 0));
+        let is_seen = |own| self.is(own, paint::VISIBLE, 0) || self.varies(own, paint::VISIBLE);
+        self.parts(object, &[kind::FILL, kind::STROKE]).filter(|own| is_seen(*own) && !is_inner_shadow(*own)).collect()
+    }
+
+    /// That of an object, unless one of its paints has its own.
+    pub(super) fn blend_mode(&self, object: usize, coat: Option<usize>) -> Option<&'static str> {
+        let own = coat.map(|coat| self.get(coat, paint::BLEND, 0)).filter(|mode| *mode != paint::BLEND.1);
+        BLEND_MODES.get((own.unwrap_or(self.get(object, node::BLEND, 0)) as usize).checked_sub(14)?).copied()
+    }
 }
 
 /// A fill or a stroke.
@@ -104,14 +117,7 @@ impl View<'_> {
     }
 
     /// `fades` gives it the opacity of its shape.
-    pub(super) fn coat(
-        self,
-        shape: usize,
-        own: usize,
-        fades: bool,
-        blend: Option<&'static str>,
-        import: &mut Import,
-    ) -> Option<Coat> {
+    pub(super) fn coat(self, shape: usize, own: usize, fades: bool, blends: bool, import: &mut Import) -> Option<Coat> {
         let (stage, pixel) = (self.stage, self.pixel(shape));
         let (paint, gradient) = (self.paint(own, pixel)?, stage.parts(own, &[kind::LINEAR, kind::RADIAL]).last());
         let mut sources =
@@ -169,7 +175,7 @@ impl View<'_> {
         }
         item.extend(object([
             ("opacity", opacity),
-            ("blend_mode", blend_mode(stage.get(own, paint::BLEND, 0)).or(blend).into()),
+            ("blend_mode", stage.blend_mode(shape, Some(own)).filter(|_| blends).into()),
         ]));
         let mut items: Vec<_> = stage.parts(own, &[kind::TRIM]).map(|trim| self.trim(trim)).collect();
         items.reverse();

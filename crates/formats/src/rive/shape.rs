@@ -35,16 +35,9 @@ fn boxed(Rect { x0, y0, x1, y1 }: Rect) -> Outline {
 }
 
 impl View<'_> {
-    /// The element for a shape, or for the artboard's own background.
-    pub(super) fn shape(self, own: usize, blend: Option<&'static str>, import: &mut Import) -> Option<Object> {
+    /// The element for some paints of a shape, or of the artboard itself. `blends` gives them their blend modes.
+    pub(super) fn shape(self, own: usize, paints: &[usize], blends: bool, import: &mut Import) -> Option<Object> {
         let stage = self.stage;
-        let is_inner_shadow = |paint: usize| {
-            stage.parts(paint, &[kind::FEATHER]).any(|feather| stage.is(feather, paint::FEATHER_INSIDE, 0))
-        };
-        let is_seen = |paint: &usize| {
-            (stage.is(*paint, paint::VISIBLE, 0) || stage.varies(*paint, paint::VISIBLE)) && !is_inner_shadow(*paint)
-        };
-        let paints: Vec<_> = stage.parts(own, &[kind::FILL, kind::STROKE]).filter(is_seen).collect();
         let is_single = paints.len() == 1;
         let opacity = stage.opacity(self.opacity_sources(own), |step| self.opacity(own, step));
         if paints.is_empty() || opacity == 0 {
@@ -54,10 +47,8 @@ impl View<'_> {
         let is_exact = |paint: &usize| stage.parts(*paint, &[kind::TRIM, kind::DASHES]).next().is_some();
         let is_wound = paints.iter().any(|paint| stage.get(*paint, paint::RULE, 0) == CLOCKWISE);
         let paths = self.path_items(own, is_wound || paints.iter().any(is_exact), is_wound);
-        let coats: Vec<_> = paints
-            .iter()
-            .filter_map(|paint| self.coat(own, *paint, !is_single, blend.filter(|_| !is_single), import))
-            .collect();
+        let coats: Vec<_> =
+            paints.iter().filter_map(|paint| self.coat(own, *paint, !is_single, blends, import)).collect();
         if coats.is_empty() || paths.is_empty() {
             return None;
         }
@@ -76,7 +67,6 @@ impl View<'_> {
         Some(object([
             ("type", "shape".into()),
             ("opacity", if is_single { opacity } else { Json::Null }),
-            ("blend_mode", blend.filter(|_| is_single).into()),
             ("items", items.into()),
         ]))
     }

@@ -33,7 +33,7 @@ impl Importer<'_> {
                 Some((bytes, metrics)) => {
                     // Each weight is a file of its own, with the same name.
                     let stem: String = asset.name.chars().filter(|c| c.is_alphanumeric() || *c == ' ').collect();
-                    let family = format!("{} {}", stem.trim(), id + 1.0).trim().to_owned();
+                    let family = format!("{} {}", if stem.trim().is_empty() { "Font" } else { stem.trim() }, id + 1.0);
                     Font {
                         entry: Some(json!({ "family": family, "src": data_uri("font/ttf", bytes) })),
                         family,
@@ -74,6 +74,8 @@ impl Importer<'_> {
             ("font_size", stage.plain(style, [text::SIZE], pixel / 10.0)),
             ("font_weight", unless(number(metrics.weight.clamp(100.0, 900.0), 0), 400)),
             ("font_variation_settings", Some(axes).filter(|axes| !axes.is_empty()).into()),
+            // Rive reads no kerning from the old table for it.
+            ("font_feature_settings", (!metrics.has_positions).then(|| json!({ "kern": 0 })).into()),
             ("letter_spacing", unless(stage.plain(style, [text::SPACING], pixel / 10.0), 0)),
             ("fill", fills.last().and_then(|fill| view.paint(fill, pixel)).unwrap_or("transparent".into())),
         ]))

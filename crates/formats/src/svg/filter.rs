@@ -12,7 +12,7 @@ use usvg::{
 };
 
 use super::{
-    Importer,
+    Importer, affine,
     layer::{self, Layer},
     rect,
 };
@@ -180,7 +180,7 @@ impl Importer<'_> {
             _ if self.is_full() => return Picture::default(),
             Input::Result(index) => index,
             Input::SourceGraphic | Input::SourceAlpha => {
-                let (layer, bounds) = within(self.after(group, count - 1), area(group.filters()[count - 1].region));
+                let (layer, bounds) = self.after(group, count - 1);
                 return (
                     if input == Input::SourceAlpha { layer::under(layer, "overlay", "#000".into()) } else { layer },
                     bounds,
@@ -192,9 +192,23 @@ impl Importer<'_> {
         let take = |importer: &mut Self, at: usize| {
             node.inputs.get(at).map(|input| importer.input(group, count, *input)).unwrap_or_default()
         };
+        let is_linear = node.color_interpolation == ColorInterpolation::LinearRgb;
+        let blends = matches!(&node.primitive, Primitive::Blend(blend) if blend.mode != types::BlendMode::Normal);
+        if is_linear && (blends || matches!(recolor(&node.primitive), Some(Recolor::Filter(Json::Object(_), _)))) {
+            self.import.leave_out("", "`color-interpolation-filters: linearRGB`, so filters mix colours in sRGB");
+        }
         let picture = match &node.primitive {
             Primitive::GaussianBlur(blur) => {
-                blurred(take(self, 0), Vec2::new(blur.std_dev_x.into(), blur.std_dev_y.into()))
+                let sigma = Vec2::new(blur.std_dev_x.into(), blur.std_dev_y.into());
+                let [a, b, c, d, ..] =
+                    affine(group.abs_transform()).pre_scale_non_uniform(sigma.x, sigma.y).as_coeffs();
+                if (a * b + c * d).abs() > 0.3 * a.hypot(c) * b.hypot(d) {
+                    self.import.leave_out(
+                        &format!("#{}", filter.id()),
+                        "the slant of an uneven blur, which spreads across and down",
+                    );
+                }
+                blurred(take(self, 0), sigma)
             }
             Primitive::Offset(offset) => {
                 let ((layer, bounds), shift) = (take(self, 0), Vec2::new(offset.dx.into(), offset.dy.into()));
@@ -254,18 +268,10 @@ impl Importer<'_> {
                 self.is_hard |= alpha >= 100.0;
                 let (layer, bounds) = take(self, 0);
                 self.is_hard = was_hard;
-                let is_linear = node.color_interpolation == ColorInterpolation::LinearRgb;
+
                 let layer = match recolor {
                     Recolor::Filter(Json::Null, _) => layer,
-                    Recolor::Filter(keys, _) => {
-                        if is_linear {
-                            self.import.leave_out(
-                                "",
-                                "`color-interpolation-filters: linearRGB`, so colour filters work in sRGB",
-                            );
-                        }
-                        layer::under(layer, "filter", keys)
-                    }
+                    Recolor::Filter(keys, _) => layer::under(layer, "filter", keys),
                     Recolor::Flat(parts, _) => {
                         let [r, g, b] = if is_linear { parts.map(encoded) } else { parts };
                         layer::under(layer, "overlay", color([r, g, b, 1.0]))

@@ -34,7 +34,9 @@ impl Ramp {
         let mut once: Vec<_> = once.collect();
         let (from, mut to) = (needed[0].floor().clamp(-1e6, 1e6), needed[1].ceil());
         if gradient.spread_method() == SpreadMethod::Pad || once.is_empty() || !(to - from).is_normal() {
-            return Self { stops: once, from: 0.0, to: 1.0 };
+            // A sharp edge at the very end needs some room beyond it, for the colour that goes on.
+            let room = |end: f64| if once.iter().filter(|stop| stop.0 == end).count() > 1 { 0.02 } else { 0.0 };
+            return Self { from: -room(0.0), to: 1.0 + room(1.0), stops: once };
         }
         if to - from > REPEATS {
             import.leave_out("", &format!("the repeats of a gradient after the first {REPEATS}"));

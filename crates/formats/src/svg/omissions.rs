@@ -54,6 +54,10 @@ pub(super) fn overhear<T>(import: &mut Import, work: impl FnOnce() -> T) -> T {
 
 pub(super) fn list(xml: &Document<'_>, import: &mut Import) {
     let mut in_css = |css: &str| {
+        let names = css.split([';', '{']).filter_map(|declaration| Some(declaration.split_once(':')?.0.trim()));
+        if { names }.any(|name| ["x", "y", "cx", "cy", "r", "rx", "ry", "d"].contains(&name)) {
+            import.leave_out("", "places and sizes that are given in CSS, rather than as attributes");
+        }
         let signs = [
             ("@keyframes", "CSS animation, so the picture is still"),
             ("@import", "style sheets in other files"),
@@ -76,6 +80,9 @@ pub(super) fn list(xml: &Document<'_>, import: &mut Import) {
                 "SMIL animation, so the picture is still"
             }
             "script" => "scripts",
+            _ if node.attribute("direction") == Some("rtl") => {
+                "`direction`, so text is anchored as if it ran from the left"
+            }
             // Illustrator keeps its own data in one.
             "foreignObject" if has_fallback(node) && node.has_attribute("requiredExtensions") => continue,
             "foreignObject" => "HTML in `foreignObject`",

@@ -1,6 +1,9 @@
-//! The CSS that usvg does not read: variables, newer colours and `@font-face`.
+//! The CSS that usvg does not read as browsers do: variables, newer colours, missing filters and `@font-face`.
 
-use std::{collections::HashMap, ops::Range};
+use std::{
+    collections::{HashMap, HashSet},
+    ops::Range,
+};
 
 use document::{Json, limits, value::parse_color};
 use simplecss::DeclarationTokenizer;
@@ -9,7 +12,8 @@ use usvg::roxmltree::{Document, Node};
 use crate::vector::color;
 
 /// Figma writes `color()` after each plain colour, and the last one counts.
-const FUNCTIONS: [&str; 10] = ["var", "color", "oklch", "oklab", "lch", "lab", "hwb", "hsl", "hsla", "light-dark"];
+const FUNCTIONS: [&str; 11] =
+    ["url", "var", "color", "oklch", "oklab", "lch", "lab", "hwb", "hsl", "hsla", "light-dark"];
 /// The longest call that is worked out, and the longest value of a variable.
 const LONGEST: usize = 400;
 
@@ -56,6 +60,8 @@ pub(super) fn plain(xml: &Document<'_>) -> Option<String> {
     let (text, sheet) = (xml.input_text(), sheet(xml));
     // Of two values the first counts, since the second is most often for a dark theme.
     let shared: HashMap<_, _> = variables(&sheet).collect();
+    let filters = xml.descendants().filter(|node| node.has_tag_name("filter"));
+    let filters: HashSet<_> = filters.filter_map(|node| node.attribute("id")).collect();
     let (mut result, mut done) = (String::new(), 0);
     for node in xml.descendants().filter(Node::is_element) {
         let variable = |wanted: &str| {
@@ -69,7 +75,16 @@ pub(super) fn plain(xml: &Document<'_>) -> Option<String> {
         for range in values.chain(node.has_tag_name("style").then(|| node.range())) {
             for call in calls(&text[range.clone()]).map(|call| range.start + call.start..range.start + call.end) {
                 let is_new = call.start >= done && result.len() as u64 <= limits::BYTES;
-                if let Some(value) = is_new.then(|| value_of(&text[call.clone()], &variable, 0)).flatten() {
+                let is_filter = || text[..call.start].trim_end_matches([' ', ':', '=', '"', '\'']).ends_with("filter");
+                let value = match text[call.start..call.end - 1].strip_prefix("url(") {
+                    _ if !is_new => None,
+                    // usvg would hide what asks for a filter that is not there.
+                    Some(link) => {
+                        link.strip_prefix('#').filter(|id| is_filter() && !filters.contains(id)).map(|_| "none".into())
+                    }
+                    None => value_of(&text[call.clone()], &variable, 0),
+                };
+                if let Some(value) = value {
                     result.extend([&text[done..call.start], &value.replace(['<', '&', '"', '\''], "")]);
                     done = call.end;
                 }

@@ -132,6 +132,10 @@ impl Importer<'_> {
     }
 
     fn masked(&mut self, mut layer: Layer, mask: &Mask) -> Layer {
+        if mask.kind() == MaskType::Luminance && mask.color_interpolation() == usvg::ColorInterpolation::LinearRGB {
+            self.import
+                .leave_out(&format!("#{}", mask.id()), "`color-interpolation: linearRGB`, so masks are read in sRGB");
+        }
         let (mut stencil, area) = (self.children(mask.root(), Affine::IDENTITY), rect(mask.rect().to_rect()));
         if mask.root().layer_bounding_box().is_some_and(|bounds| !area.contains_rect(rect(bounds.to_rect()))) {
             stencil = layer::cut_to(stencil, area);

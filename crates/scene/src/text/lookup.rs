@@ -2,7 +2,7 @@
 
 use peniko::Blob;
 use skrifa::{
-    MetadataProvider,
+    MetadataProvider, Tag,
     instance::{LocationRef, Size},
 };
 
@@ -48,6 +48,8 @@ pub struct Metrics {
     pub descent: f64,
     /// Its weight, or its usual one.
     pub weight: f64,
+    /// Whether it has a `GPOS` table.
+    pub has_positions: bool,
 }
 
 /// Those of a file, if it is a font that can be used.
@@ -55,5 +57,11 @@ pub fn metrics(bytes: &[u8]) -> Option<Metrics> {
     let face = Face::new(None, bytes).ok()?;
     let own = face.font().metrics(Size::new(1.0), LocationRef::default());
     let weight = face.font().attributes().weight.value().into();
-    (own.ascent > own.descent).then_some(Metrics { ascent: own.ascent.into(), descent: (-own.descent).into(), weight })
+    let has_positions = face.font().table_data(Tag::new(b"GPOS")).is_some();
+    (own.ascent > own.descent).then_some(Metrics {
+        ascent: own.ascent.into(),
+        descent: (-own.descent).into(),
+        weight,
+        has_positions,
+    })
 }
