@@ -204,7 +204,7 @@ impl Document {
     }
 
     /// An element's keys, with those that were set for this copy alone.
-    fn written(&mut self, target: &Selection) -> Result<Json, String> {
+    pub fn written(&mut self, target: &Selection) -> Result<Json, String> {
         let mut element = pointer::get(&mut self.0, &target.path)?.clone();
         let cases = element["when"].as_array().cloned().unwrap_or_default();
         let own = cases.iter().filter(|case| target.condition().is_some_and(|condition| case["if"] == condition));
