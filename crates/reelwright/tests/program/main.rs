@@ -7,6 +7,7 @@ mod downloads;
 mod effects;
 mod examples;
 mod footage;
+mod imports;
 mod jobs;
 mod manual;
 mod outputs;
