@@ -20,10 +20,10 @@ declare function findAll(query?: Query): Handle[];
 declare function group(elements: Target[], keys?: Changes): Handle;
 /** Makes operations of `edit_document`, such as a finding's `fix`, and returns their notes. */
 declare function edit(operations: Operation | Operation[]): string[];
-/** Adds a Lottie, dotLottie, SVG, Rive or other document file as editable elements, and returns the group that holds them. The path is from the document's base folder. What is left out comes as warnings. */
-declare function importFile(path: string, options?: ImportOptions): Handle;
+/** Makes a Lottie, dotLottie, SVG, Rive or other document file an editable component, and adds the `use` that shows it, fitted into its box. The path is from the document's base folder. What is left out comes as warnings. `importFile("logo.svg", {width: 300, anchor: "center"})` */
+declare function importFile(path: string, keys?: ImportKeys, place?: Place): Handle;
 /** The same for a document or a Lottie given as an object, or for JSON or SVG given as text. */
-declare function importSource(source: object | string, options?: ImportOptions): Handle;
+declare function importSource(source: object | string, keys?: ImportKeys, place?: Place): Handle;
 
 // ## Keys
 
@@ -106,20 +106,24 @@ interface Arranging {
   readonly parent: Handle | null;
   /** What it holds, from back to front. */
   readonly children: Handle[];
+  /** For a `use`, the component that it shows. */
+  readonly component: Handle | null;
   /** Adds an element to this container. */
   add(element: Source, place?: Omit<Place, "parent">): Handle;
-  /** The first element in it that matches, or null. */
+  /** The first element in it, or in the components that it shows, that matches. Null if there is none. */
   find(query: Query): Handle | null;
   /** Every element in it that matches. */
   findAll(query?: Query): Handle[];
   /** Gives it another container or another place in the paint order. Its keys stay as they are. `el.move({index: 0})` sends it to the back. */
   move(place: Place): this;
-  /** Takes it out, with all that is in it. */
+  /** Takes it out, with all that is in it. If others follow it or refer to its times, set `hidden` instead. */
   remove(): void;
-  /** Puts a copy just above it, with some keys changed. The copy has new ids, and the links within it follow them. */
+  /** Puts a copy just above it, with some keys changed. The copy has new ids, and the links within it follow them. The two share any components. */
   duplicate(keys?: Changes): Handle;
   /** Makes it a component, a composition that many can share, and returns the `use` that takes its place. `add({type: "use", ref: name})` makes another. */
   toComponent(name: string): Handle;
+  /** Gives it copies of its own of the components that it shows, so that they can be changed for it alone. */
+  detach(): this;
   /** The colours written in it and in the components that it uses, the commonest first. */
   colors(): { color: string; count: number }[];
   /** Changes each of those colours at once, by a table or a function. They come as `#rrggbb`, and keep their opacity. Returns how many changed. `doc.recolor({"#ff0000": "teal", white: "black"})` */
@@ -154,8 +158,8 @@ interface Rigging {
 
 /** An outline of the document or of one element, with ids and times. */
 declare function describe(element?: Target): string[];
-/** The findings of `validate`, which takes the same options. */
-declare function validate(options?: Variation & { format?: string }): Finding[];
+/** The findings of `validate`, which takes the same options. With a `target`, also what that format cannot hold. */
+declare function validate(options?: Variation & { target?: "lottie" | "dotlottie" }): Finding[];
 /** Attaches pictures of the document as it is now, as `preview` does: a filmstrip, or stills at `times`. A script can attach 8. */
 declare function preview(options?: Variation & { times?: number[]; frames?: number; width?: number }): { times: number[]; findings: Finding[] };
 /** Renders or exports the document as it is now, with the options of `render`, once the script has succeeded. The files are in the reply's `assets`. A script can ask 20 times. `render({output: "loader.lottie"})` */
@@ -197,8 +201,8 @@ type Span = { start: number | null; end: number | null; time: number; duration: 
 type Area = { x: number; y: number; width: number; height: number };
 /** The upright box around an element. `ink` is around what it paints, `lines` around each line of text, and `layout` is its box in its parent's before any transform. */
 type Box = Area & { right: number; bottom: number; center: [number, number]; ink: Area | null; lines: Area[]; layout: Area; font_size: number; opacity: number };
-/** Where the import goes, keys for its group, and what to take from a dotLottie or Rive file. */
-type ImportOptions = Place & { keys?: Changes; animation?: string; artboard?: string; theme?: string };
+/** Keys for the `use`, and what to take from a dotLottie or Rive file. */
+type ImportKeys = Changes & { animation?: string; artboard?: string; theme?: string };
 /** Values for the document's variables, or another size to lay it out at. */
 type Variation = { variables?: Record<string, unknown>; size?: string; platform?: string };
 /** An operation of `edit_document`. */
@@ -227,7 +231,7 @@ type Frames<T> = (Step & { time: Time; value: T })[];
 /** A constant, keyframes or an expression. */
 type Animated<T> = T | Frames<T> | { keyframes: Frames<T>; loop?: boolean | "alternate" } | { expr: string };
 /** An element as a document has it. */
-type Source = Plain | ({ type: "use"; ref: string } & { [Key in keyof AllKeys]?: AllKeys[Key] });
+type Source = Plain | (({ type: "use"; ref: string } | { type: "import"; file?: string; source?: object | string }) & Partial<Omit<AllKeys, "type">>);
 
 type Plain =
   | ({ type: "group" } & PlainId0 & PlainX1 & PlainTrimStart2 & PlainRingOut3 & PlainViewBox4 & PlainFill5 & PlainStroke6 & PlainBackground7 & PlainFontFamily8)

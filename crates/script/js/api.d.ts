@@ -116,7 +116,7 @@ interface Arranging {
   findAll(query?: Query): Handle[];
   /** Gives it another container or another place in the paint order. Its keys stay as they are. `el.move({index: 0})` sends it to the back. */
   move(place: Place): this;
-  /** Takes it out, with all that is in it. */
+  /** Takes it out, with all that is in it. If others follow it or refer to its times, set `hidden` instead. */
   remove(): void;
   /** Puts a copy just above it, with some keys changed. The copy has new ids, and the links within it follow them. The two share any components. */
   duplicate(keys?: Changes): Handle;
@@ -158,8 +158,8 @@ interface Rigging {
 
 /** An outline of the document or of one element, with ids and times. */
 declare function describe(element?: Target): string[];
-/** The findings of `validate`, which takes the same options. */
-declare function validate(options?: Variation & { format?: string }): Finding[];
+/** The findings of `validate`, which takes the same options. With a `target`, also what that format cannot hold. */
+declare function validate(options?: Variation & { target?: "lottie" | "dotlottie" }): Finding[];
 /** Attaches pictures of the document as it is now, as `preview` does: a filmstrip, or stills at `times`. A script can attach 8. */
 declare function preview(options?: Variation & { times?: number[]; frames?: number; width?: number }): { times: number[]; findings: Finding[] };
 /** Renders or exports the document as it is now, with the options of `render`, once the script has succeeded. The files are in the reply's `assets`. A script can ask 20 times. `render({output: "loader.lottie"})` */

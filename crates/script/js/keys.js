@@ -31,6 +31,9 @@ const guard = new Proxy(Object.prototype, {
   },
 });
 
+/** @param {any} value */
+export const isPart = (value) => places.has(value);
+
 /** @param {object} part */
 function placeOf(part) {
   const place = places.get(part);

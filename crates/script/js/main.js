@@ -1,9 +1,10 @@
 // Puts the API together, and runs a script with it.
+import { coloring } from "./colors.js";
 import { arranging, edit, group } from "./elements.js";
 import { ask, expect, isObject, show } from "./host.js";
-import { handle, handlePrototype, keyed, partPrototype, resolve } from "./keys.js";
+import { handle, handlePrototype, isPart, keyed, partPrototype, resolve } from "./keys.js";
 import { animating, easing, mix, moving, stagger } from "./motion.js";
-import { coloring, path, pointOnPath } from "./paths.js";
+import { path, pointOnPath } from "./paths.js";
 import { rigging } from "./rig.js";
 import { random, seedRandom, stopClock } from "./world.js";
 
@@ -20,7 +21,7 @@ function serve(service, options = {}) {
 
 /** @type {(list: string) => (...values: unknown[]) => void} */
 const writer = (list) => (...values) => {
-  const text = values.map((value) => (typeof value === "object" && !(value instanceof Error) ? show(value) : String(value)));
+  const text = values.map((value) => (typeof value !== "object" || value instanceof Error || isPart(value) ? String(value) : show(value)));
   ask(list, text.join(" ").slice(0, 100_000).toWellFormed());
 };
 

@@ -10,6 +10,7 @@ import { animatedIn, corners, countUpTo, framesIn, listAt, reversed, seconds, se
 const RESTING = {
   opacity: 1, scale: 1, volume: 1, speed: 1, translate: [0, 0], rotation: 0, rotation_x: 0, rotation_y: 0, skew: 0, blur: 0,
   expand: 0, gap: 0, padding: 0, border_radius: 0, letter_spacing: 0, stroke_dashoffset: 0, offset_distance: 0, offset: 0,
+  brightness: 1, contrast: 1, saturate: 1, grayscale: 0, sepia: 0, invert: 0, hue_rotate: 0,
   start: 0, end: 1, font_weight: 400, "shadow.x": 0, "shadow.y": 8, "shadow.blur": 24,
 };
 

@@ -76,7 +76,9 @@ export function splice(part, key, frames) {
   const [start, end] = secondsOf(part, [frames[0].time, frames[frames.length - 1].time]);
   const [from, to] = [countUpTo(part, list, start - 5e-7), countUpTo(part, list, end)];
   // At the end of the list, or in place of as many, the others need not be written again.
-  if (to - from === frames.length || (to - from < frames.length && to === part.get(`${list}.length`))) {
+  // One copy of a `for_each` keeps its keys as a list of changes, so there they are.
+  const fits = to - from === frames.length || (to - from < frames.length && to === part.get(`${list}.length`));
+  if (fits && !idOf(part).includes(":")) {
     return frames.forEach((frame, at) => put(part, `${list}.${from + at}`, frame));
   }
   put(part, list, part.get(list).toSpliced(from, to - from, ...frames));

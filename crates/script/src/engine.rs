@@ -12,7 +12,7 @@ use std::{
 
 use rquickjs::{Coerced, Context, Ctx, Exception, Function, Module, Object, Runtime, context::EvalOptions};
 
-use crate::trace::{NAME, interrupted_in, line_in};
+use crate::trace::{NAME, interrupted_in, line_in, only_throw};
 
 const MEMORY: usize = 256 << 20;
 const STACK: usize = 2 << 20;
@@ -23,12 +23,13 @@ macro_rules! modules {
 }
 
 /// Each comes after those that it imports.
-const MODULES: [(&str, &str); 9] = modules![
+const MODULES: [(&str, &str); 10] = modules![
     "host.js",
     "keys.js",
     "tracks.js",
     "motion.js",
     "elements.js",
+    "colors.js",
     "paths.js",
     "rig.js",
     "world.js",
@@ -134,7 +135,7 @@ fn thrown(ctx: &Ctx<'_>, code: &str) -> Message {
     let Some(error) = value.as_object().filter(|_| value.is_error()) else {
         let json = value.is_object().then(|| ctx.json_stringify(value.clone()).ok()??.to_string().ok()).flatten();
         return match json.or_else(|| Some(value.get::<Coerced<String>>().ok()?.0)).filter(|_| !value.is_null()) {
-            Some(message) => Message::Fails(message, None),
+            Some(message) => Message::Fails(message, only_throw(code)),
             // There was no room left even for an error.
             None => Message::Fails(out_of_memory(), None),
         };

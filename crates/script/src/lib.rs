@@ -116,6 +116,8 @@ pub struct Imported {
     pub document: Document,
     /// What is left to do: the operation, with an element that uses that component.
     pub operation: Operation,
+    /// What had to change for it to fit in, such as ids.
+    pub notes: Vec<String>,
     /// What was left out of it.
     pub warnings: Vec<Diagnostic>,
 }

@@ -149,7 +149,10 @@ impl Session<'_> {
                 break "the script was cancelled".into();
             }
             if started.elapsed() >= script.time_limit {
-                break format!("the script took more than its {} s", script.time_limit.as_secs_f64());
+                break format!(
+                    "the script took more than its {} s, which `timeout_seconds` sets",
+                    script.time_limit.as_secs_f64()
+                );
             }
             match engine.messages.recv_timeout(WATCH) {
                 Ok(Message::Asks(request, line)) => {
@@ -216,6 +219,9 @@ impl Session<'_> {
             Request::Edit(operation) => self.edit(*operation, text.len() as u64)?,
             Request::Resolve(name) => tree.resolve(&name)?.into(),
             Request::Has(id) => tree.has(&id).into(),
+            Request::Read { id, path } if id.contains(':') => {
+                read(&tree.document.written(&tree.document.select(&id)?)?, &path)
+            }
             Request::Read { id, path } => read(tree.element(&id)?, &path),
             Request::OwnKeys(id) => without(tree.element(&id)?, &["elements", "components"]).into(),
             Request::Components {} => {
@@ -275,13 +281,14 @@ impl Session<'_> {
     }
 
     fn import(&mut self, operation: &Operation) -> Result<Json> {
-        let Imported { document, operation, warnings } = self.host.import(&self.tree.document, operation)?;
+        let Imported { document, operation, notes, warnings } = self.host.import(&self.tree.document, operation)?;
         let before = std::mem::replace(&mut self.tree.document, document);
         self.tree.rebuild();
         let made = self.edit(operation, limits::BYTES).inspect_err(|_| {
             self.tree.document = before;
             self.tree.rebuild();
         })?;
+        notes.iter().for_each(|note| self.logs.push(note));
         warnings.iter().for_each(|warning| self.warn(&warning.message));
         Ok(made)
     }

@@ -36,3 +36,9 @@ pub(crate) fn interrupted_in(stack: &str, code: &str) -> Option<u32> {
         .position(|text| !is_remark(text) && (loops(text) && (is_opening || indent(text) <= own) || acts(text)));
     Some(next.filter(|next| loops(after[*next])).map_or(line, |next| line + next + 1) as u32)
 }
+
+/// The one line that throws something other than an error, if there is only one. Such a thing has no stack trace.
+pub(crate) fn only_throw(code: &str) -> Option<u32> {
+    let mut lines = (1..).zip(code.lines()).filter(|(_, text)| text.contains("throw ") && !text.contains("throw new "));
+    lines.next().filter(|_| lines.next().is_none()).map(|(line, _)| line)
+}

@@ -116,7 +116,7 @@ pub(crate) fn declarations() -> String {
     let (mut objects, elements, items) = (Objects::default(), schema::elements(), schema::items());
     let mut text = VALUES.to_owned();
     text += "/** An element as a document has it. */\n";
-    text += "type Source = Plain | (({ type: \"use\"; ref: string } | { type: \"import\"; file?: string; source?: object | string }) & { [Key in keyof AllKeys]?: AllKeys[Key] });\n";
+    text += "type Source = Plain | (({ type: \"use\"; ref: string } | { type: \"import\"; file?: string; source?: object | string }) & Partial<Omit<AllKeys, \"type\">>);\n";
     text += &objects.union("Plain", &elements);
     text += &objects.union("ItemSource", &items);
     text += &objects.interface("RootKeys", &schema::root());

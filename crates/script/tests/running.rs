@@ -129,6 +129,7 @@ fn faults_are_told_with_their_line() {
         ("add({type: 'rect'})\n.animate({x: 1}, {ease: 'x'})", 2, "no option `ease`"),
         ("add({type: 'rect', id: 'a'});\nadd({type: 'rect', id: 'a'})", 2, "`a` already"),
         ("const r = add({type: 'rect', id: 'a'});\nr.remove();\nr.set({x: 1})", 3, "no element has the id `a`"),
+        ("\nif (doc) throw 'plain'", 2, "plain"),
         ("\nfindall()", 2, "did you mean `findAll`"),
         ("\nfetch('a')", 2, "no network"),
         ("\nsetTimeout(() => 0)", 2, "timers"),
@@ -154,7 +155,11 @@ fn a_script_is_stopped_whatever_it_catches() {
         ("\nfor (;;) try { doc.get('x') } catch {}", 2),
     ] {
         let fault = attempt(&Script { time_limit: Duration::from_millis(400), ..script(code) }).unwrap_err();
-        assert_eq!((fault.line, &*fault.message), (Some(line), "the script took more than its 0.4 s"), "{code}");
+        assert_eq!(
+            (fault.line, &*fault.message),
+            (Some(line), "the script took more than its 0.4 s, which `timeout_seconds` sets"),
+            "{code}"
+        );
         assert_eq!(fault.logs.len(), usize::from(code.contains("so far")));
     }
     let fault = run(&script("for (;;);"), &empty(), &mut Reader { is_gone: true, ..Reader::default() }).unwrap_err();
@@ -286,7 +291,7 @@ fn helpers_agree_with_arithmetic() {
 
 #[test]
 fn elements_are_found_copied_and_recoloured() {
-    let code = "doc.set({variables: {accent: 'red', words: 'red wine'}});
+    let code = "doc.set({variables: {accent: 'red', words: 'Red', tone: {type: 'color', default: 'blue'}}, fill: '{{accent}}'});
         const card = add({type: 'group', id: 'card', elements: [
           {type: 'rect', id: 'plate', name: 'Back plate', fill: 'linear-gradient(#f008, blue)', duration: 1},
           {type: 'text', id: 'title', text: ['Big ', {text: 'red sale', fill: 'rgb(0, 0, 255)'}], follow: 'plate', time: 'plate.end'}]});
@@ -299,11 +304,35 @@ fn elements_are_found_copied_and_recoloured() {
     let expected = json!({
         "found": [["title", "title_2"], ["plate", "plate_2"], ["plate_2"], "card_2", null, true],
         "links": ["plate_2", "plate_2.end"],
-        "colors": [{ "color": "#0000ff", "count": 4 }, { "color": "#ff0000", "count": 3 }],
-        "changed": 7,
-        "now": ["linear-gradient(#0000ff88, lime)", { "text": "red sale", "fill": "lime" }, { "accent": "blue", "words": "red wine" }, "components.shared"],
+        "colors": [{ "color": "#0000ff", "count": 5 }, { "color": "#ff0000", "count": 3 }],
+        "changed": 8,
+        "now": ["linear-gradient(#0000ff88, lime)", { "text": "red sale", "fill": "lime" }, { "accent": "blue", "words": "Red", "tone": { "type": "color", "default": "lime" } }, "components.shared"],
     });
     assert_eq!(result(code), expected);
+}
+
+#[test]
+fn a_component_is_shared_until_it_is_detached() {
+    let code = "const one = add({type: 'group', id: 'one', elements: [{type: 'rect', id: 'dot', fill: 'red'}]}).toComponent('inner');
+        group([one], {id: 'a'}).toComponent('outer');
+        const [b, c] = [1, 2].map(() => get('a').duplicate());
+        c.detach().replace('red', 'lime');
+        b.recolor({red: 'blue'});
+        return [get('a'), b, c].map(el => [el.find({type: 'rect'}), el.colors()[0].color].join())";
+    let outcome = attempt(&script(code)).unwrap();
+    assert_eq!(outcome.result, json!(["dot,#0000ff", "dot,#0000ff", "dot_2,#00ff00"]));
+    assert!(
+        matches!(&outcome.warnings[..], [only] if only.starts_with("line 5: a shows components.outer too")),
+        "{outcome:?}"
+    );
+}
+
+#[test]
+fn one_copy_of_a_list_is_animated_alone() {
+    let code = "add({type: 'rect', id: 'bar', for_each: 3, x: 5});
+        const second = get('bar:2').animate({x: 10}).animate({x: 20});
+        return [second.keyframes('x').map(key => key.value), get('bar:3').get('x')]";
+    assert_eq!(result(code), json!([[5, 10, 20], 5]));
 }
 
 /// A random operation on a document, which may well be refused.

@@ -207,3 +207,19 @@ fn a_script_sees_the_copy_of_a_file_that_is_gone() {
     assert_eq!(reply["result"], 50);
     assert_color(desk.frames("out.png")[0].at(9, 9), [255, 0, 0]);
 }
+
+#[test]
+fn files_are_imported_as_elements_to_edit() {
+    let desk = Desk::new();
+    let svg = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 10 10"><rect id="tile" x="5" width="5" height="5" fill="red"/></svg>"#;
+    desk.write("logo.svg", svg);
+    let code = "const logo = importFile('logo.svg', {x: 100, y: 100, width: 100});
+        logo.find('tile').set({fill: 'lime'});
+        try { importFile('logo.svg', {}, {parent: 'nowhere'}) } catch {}
+        render({output: 'out.png'});
+        return [Object.keys(doc.get('components')), logo.find('tile').box().center]";
+    assert_eq!(desk.script(code).unwrap()["result"], json!([["logo"], [175, 125]]));
+    assert_eq!(desk.frames("out.png")[0].bounds(|[_, green, _]| green > 128), [150, 100, 200, 150]);
+    let error = desk.script("\nimportFile('none.svg')").unwrap_err();
+    assert!(error["line"] == 2 && error["hint"].as_str().unwrap().contains("cannot be read"), "{error}");
+}

@@ -254,9 +254,9 @@ impl Host for Workbench<'_> {
 
     fn import(&mut self, document: &Document, operation: &Operation) -> script::Result<Imported> {
         let mut draft = self.draft(document);
-        let (mut operations, _) = self.studio.take_imports(&mut draft, std::slice::from_ref(operation))?;
+        let (mut operations, notes) = self.studio.take_imports(&mut draft, std::slice::from_ref(operation))?;
         self.setting.pinned = draft.pinned;
-        Ok(Imported { document: draft.document, operation: operations.swap_remove(0), warnings: draft.warnings })
+        Ok(Imported { document: draft.document, operation: operations.swap_remove(0), notes, warnings: draft.warnings })
     }
 
     fn lookup(&self, name: &str) -> String {
