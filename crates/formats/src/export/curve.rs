@@ -117,6 +117,18 @@ impl Curve {
         self.places = self.places.max(2);
     }
 
+    /// The same with each hold as a level stretch and a sudden slide.
+    pub(super) fn without_holds(self) -> Self {
+        let ends = self.keys.iter().skip(1).map(Some).chain([None]);
+        let keys = self.keys.iter().zip(ends).flat_map(|(key, next)| {
+            let own = Key { way: if key.way == Way::Hold { Way::LINEAR } else { key.way }, ..key.clone() };
+            let jump =
+                next.filter(|next| key.way == Way::Hold && next.value != key.value && next.frame > key.frame + 0.02);
+            [Some(own.clone()), jump.map(|next| Key { frame: next.frame - 0.02, ..own })]
+        });
+        Self { keys: keys.flatten().collect(), ..self }
+    }
+
     fn at(&self, frame: f64) -> Vec<f64> {
         match self.keys.partition_point(|key| key.frame <= frame) {
             0 => self.keys[0].value.clone(),

@@ -2,7 +2,7 @@
 
 use std::mem::discriminant;
 
-use document::{Json, value::Lerp};
+use document::{Json, model::MaskMode, value::Lerp};
 use frame::MatteMode;
 use kurbo::{Affine, BezPath, Rect, Shape, Vec2};
 use serde_json::json;
@@ -174,24 +174,33 @@ fn mask(path: Curve, mode: &str, invert: bool, opacity: &Curve, expand: &Curve) 
 
 /// An element's own masks.
 pub(super) fn masks(run: &Run<'_>, tolerance: f64) -> Vec<Mask> {
-    let one = |own: &document::model::Mask| {
+    let one = |(at, own): (usize, &document::model::Mask)| {
         let outlines = run.series(&[&own.d], |now| Contour::joined(&super::drawing::outline(&own.d, now)));
         let opacity = run.series(&[&own.opacity], |now| [own.opacity.at(&now.clock, |share| share.0) * 100.0]);
         let number = |value: &document::value::Animated<f64>, factor: f64| {
             run.series(&[value], |now| value.get(&now.clock) * factor)
         };
+        let opacity = opacity.curve(PERCENT, |percent| *percent);
+        // Some players miss an inversion, so it is left out where another mode says the same.
+        let (mode, invert) = match (own.mode, at) {
+            _ if !own.invert || !opacity.is(&[100.0]) => (own.mode, own.invert),
+            (MaskMode::Intersect, _) | (MaskMode::Add, 0) => (MaskMode::Subtract, false),
+            (MaskMode::Subtract, 0) => (MaskMode::Add, false),
+            (MaskMode::Subtract, _) => (MaskMode::Intersect, false),
+            (mode, _) => (mode, true),
+        };
         let mut mask = mask(
             contour::curve(&outlines, tolerance, |contour| Some(contour)),
-            ["a", "s", "i", "f"][own.mode as usize],
-            own.invert,
-            &opacity.curve(PERCENT, |percent| *percent),
+            ["a", "s", "i", "f"][mode as usize],
+            invert,
+            &opacity,
             &number(&own.expand, 1.0).curve(tolerance, |pixels| [*pixels]),
         );
         let feather = number(&own.blur, FEATHER).curve(tolerance, |pixels| [*pixels; 2]);
         mask.keys.extend((!feather.is(&[0.0; 2])).then(|| ("f".into(), feather.json())));
         mask
     };
-    run.node.look.masks.iter().map(one).collect()
+    run.node.look.masks.iter().enumerate().map(one).collect()
 }
 
 /// A mask's feather for each pixel of its blur's standard deviation.

@@ -128,7 +128,7 @@ impl<'s> Lowering<'s> {
         let mut shots = self.shots(ops, take);
         let wrap = match effect {
             Effect::Composite { opacity: 1.0.., blend: Blend::NORMAL } => {
-                sum::painted_over(&mut shots);
+                sum::painted_over(self, &mut shots);
                 return if shots.iter().any(|shot| shot.blend != 0) { vec![Shot::list(shots)] } else { shots };
             }
             Effect::Composite { opacity, blend } => {

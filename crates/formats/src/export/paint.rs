@@ -86,6 +86,7 @@ impl Coat {
             match (a.components[3], b.components[3]) {
                 _ if gradient.interpolation_alpha_space == InterpolationAlphaSpace::Unpremultiplied => {}
                 (first, second) if first == second || a.components[..3] == b.components[..3] => {}
+                (0.0, _) if stops.len() == 1 => stops[0].1 = b.with_alpha(0.0),
                 (0.0, _) => stops.push((from, b.with_alpha(0.0))),
                 (_, 0.0) => stops.push((to, a.with_alpha(0.0))),
                 _ => {
@@ -94,6 +95,12 @@ impl Coat {
                 }
             }
             stops.push((to, b));
+        }
+        if let [.., (before, clear), (last, _)] = stops[..]
+            && (before, clear.components[3]) == (last, 0.0)
+            && own[own.len() - 1].1.components[3] == 0.0
+        {
+            stops.pop();
         }
         // Of two stops in one place, Skottie takes only the first.
         for at in 1..stops.len() {
@@ -129,7 +136,7 @@ pub(super) fn item(coats: &Series<Coat>, tolerance: f64) -> Json {
 fn gradient(coats: &Series<Coat>, tolerance: f64) -> Object {
     let count = coats.values().map(|coat| coat.stops().len()).max().unwrap_or_default().max(2);
     let is_opaque = coats.values().all(|coat| coat.brush.is_opaque());
-    let stops = coats.curve(SHADE / 2.0, |coat| {
+    let stops = coats.curve(SHADE / 4.0, |coat| {
         let mut stops = coat.stops();
         stops.resize(count, (1.0, stops.last().map_or(Color::TRANSPARENT, |stop| stop.1)));
         let stops = stops.iter().map(|(offset, color)| (*offset, color.components.map(f64::from)));
@@ -146,7 +153,8 @@ fn gradient(coats: &Series<Coat>, tolerance: f64) -> Object {
     let part = |at: usize| is_radial.then(|| coats.curve(0.1, |coat| [highlight(coat)[at]]).json()).into();
     object([
         ("t", if is_radial { 2 } else { 1 }.into()),
-        ("g", json!({ "p": count, "k": stops.json() })),
+        // ThorVG slides from one list of stops to the next even if it is told to hold.
+        ("g", json!({ "p": count, "k": stops.without_holds().json() })),
         ("s", point(0)),
         ("e", point(1)),
         ("h", part(0)),

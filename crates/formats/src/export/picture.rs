@@ -22,7 +22,7 @@ pub(super) const MOST: usize = 300;
 /// The longest side of a picture that is painted from vectors.
 const LONGEST: f64 = 2048.0;
 /// One picture fades into another only while a change of colour goes no further than this, since colours clip ...
-const STEP: f64 = 0.3;
+const STEP: f64 = 0.2;
 /// ... and strays no further than this from the straight way.
 const STRAY: f64 = 0.01;
 
