@@ -84,8 +84,8 @@ pub(super) fn group_at(speech: &Speech, now: Time) -> Option<Range<usize>> {
                     (phrase::opens(after), 3),
                     (phrase::leads(after) && !phrase::opens(after), 2),
                     (phrase::leads(before), -6),
-                    (is_last(next + 1), -4),
-                    (next == start + 1, -4),
+                    (is_last(next + 1) || after.trim_end().ends_with(','), -4),
+                    (next == start + 1, -9),
                 ];
                 marks.iter().filter(|(has, _)| *has).map(|(_, worth)| worth).sum::<i64>() - (fullest - next) as i64
             };
