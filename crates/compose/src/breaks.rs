@@ -28,7 +28,13 @@ fn phrasing(words: &[Word], lines: &[Line]) -> f64 {
         match before.text.to_lowercase() {
             text if text.ends_with(['.', ',', ':', '?', '!', '،']) => 1.1,
             text if document::phrase::leads(&text) => 0.8,
-            _ if before.is_stressed && after.is_stressed => 0.78,
+            _ if before.is_stressed && after.is_stressed => {
+                if before.width + after.width < 5.5 {
+                    0.66
+                } else {
+                    0.82
+                }
+            }
             _ if after.text.starts_with(|c: char| c.is_ascii_digit()) && before.is_stressed == after.is_stressed => {
                 0.75
             }
@@ -97,10 +103,11 @@ pub(crate) fn lines(words: &[Word], space: f64, room: Size, leading: f64, most: 
         } else {
             // A short line before a long one leaves a hole.
             let has_hole = lines.windows(3).any(|three| three[1].width < three[0].width.min(three[2].width) * 0.55)
-                || lines[0].width < longest * 0.42;
+                || lines[0].width < longest * 0.42
+                || shortest < longest * 0.3;
             (shortest / longest).powf(0.17) * if has_hole { 0.8 } else { 1.0 }
         };
-        let worth = size * shape * phrasing(words, &lines).max(0.62);
+        let worth = size * shape * phrasing(words, &lines).max(0.56);
         if worth > best.0 {
             best = (worth, lines.clone());
         }

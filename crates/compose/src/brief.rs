@@ -98,6 +98,11 @@ impl Scene {
         own.into_iter().chain(&self.items).map(String::as_str).filter(|text| !text.is_empty())
     }
 
+    /// Whether its figure is short enough for a badge.
+    pub(crate) fn has_price(&self) -> bool {
+        (1..=6).contains(&self.figure.chars().count()) && !self.figure.contains(' ')
+    }
+
     fn check(&self) -> Result<(), String> {
         let texts = [
             ("kicker", &self.kicker, 40),

@@ -21,7 +21,7 @@ const BORDER: f64 = 3.5;
 
 impl Stage<'_> {
     /// Captions in the headline's type, at the foot of the safe area.
-    fn captions(&self, width: f64) -> Json {
+    fn captions(&self, width: f64, border: f64) -> Json {
         let (design, brief) = (self.design, self.design.request.brief);
         let word = |word: &document::Object| {
             with(word.clone().into(), json!({ "text": word.get("text").and_then(Json::as_str).map(literal) }))
@@ -31,13 +31,13 @@ impl Stage<'_> {
         let (ground, own) = &design.style.captions;
         let stage = Self { scheme: design.palette.scheme(*ground), ..self.clone() };
         let width = (width - 14.0).min(self.middle().width() + 4.0).min(safe.width() - 4.0);
-        let size = (5.0 / design.face.advance).min(if design.is_wide() { 9.0 } else { 11.5 });
+        let size = (5.0 / design.face.advance).min(if design.is_tall() { 9.6 } else { 7.4 });
         let keys = json!({
             "type": "captions", "id": "captions", "highlight": stage.scheme.stress.paint(), "fill": stage.scheme.text.paint(),
             "font_size": vmin(size), "line_height": 1.16, "stroke_width": 0, "shadow": [], "text_wrap": "balance", "max_lines": 2,
             "font_weight": design.face.keys["font_weight"].as_u64().unwrap_or(400), "letter_spacing": "-0.01em",
-            "max_chars": (width / size / design.face.advance * 1.6).clamp(12.0, 32.0) as u32,
-            "anchor": "bottom", "width": if design.is_wide() { "86%".into() } else { vmin(width) }, "inset": [0, 0, vmin(canvas.y1 - safe.y1 + 0.5), 0], "text_align": "center",
+            "max_chars": (width / size / design.face.advance * 1.75).clamp(12.0, 32.0) as u32,
+            "anchor": "bottom", "width": if design.is_wide() { "86%".into() } else { vmin(width) }, "inset": [0, 0, vmin((canvas.y1 - safe.y1 + 2.0 - border).max(6.0)), 0], "text_align": "center",
             "src": brief.subtitles.as_deref().map(literal), "words": words,
         });
         with(with(self.plain_display(""), keys), stage.styled(own))
@@ -53,12 +53,12 @@ impl Stage<'_> {
             true => self.block(Rect { y0: top, ..column }, Seat::Bottom),
             false => self.shortest(
                 |height| Rect { y0: top, y1: top + height, ..column },
-                if self.design.is_tall() { [42.0, 46.0, 50.0] } else { [22.0, 28.0, 34.0] },
+                if self.design.is_tall() { [42.0, 46.0, 50.0] } else { [self.design.canvas.y1 * 0.33, 43.0, 45.0] },
                 Seat::Top,
             ),
         };
         let area = if self.design.is_wide() {
-            Rect { x0: column.x1 + 2.5, ..canvas }
+            Rect { x0: column.x1 - 1.0, ..canvas }
         } else {
             Rect { y0: (top + block.height + 2.5).round(), ..canvas }
         };
@@ -72,20 +72,6 @@ impl Stage<'_> {
         let duration = self.design.duration(self.scene).as_f64().map(|seconds| rounded(seconds.min(length)));
         let keys = json!({ "type": "group", "id": "title", "duration": duration, "exit": { "preset": "fade", "duration": 0.25 } });
         block.is_legible.then(|| holding(keys, block.elements)).ok_or(TOO_MUCH.into())
-    }
-
-    /// The subject as a sticker on the clip's corner, if the title names one.
-    fn sticker(&self, clip: Rect) -> Json {
-        let (design, side) = (self.design, if self.design.is_tall() { 34.0 } else { 26.0 });
-        let x = if self.is_right_to_left { clip.x0 + side * 0.55 } else { clip.x1 - side * 0.55 };
-        let y = if design.is_tall() { clip.y1 - side * 0.7 } else { clip.y0 + side * 0.55 };
-        let token = self
-            .scene
-            .art
-            .as_ref()
-            .filter(|_| !design.style.bleeds)
-            .map(|_| self.tokens([(self.subject, (x, y).into(), side)]));
-        token.into()
     }
 }
 
@@ -117,7 +103,14 @@ impl Design<'_> {
         let progress = json!({ "type": "rect", "anchor": "bottom-left", "height": "1.4vmin", "fill": stage.scheme.shapes[0].0.paint(), "width": width });
         // Once the title has been read, the clip takes all but a border.
 
-        let [start, end] = [area, self.canvas].map(|rect| self.place(rect.inset(-BORDER))["inset"].take());
+        let (full, margin) = (self.canvas.inset(-BORDER), self.safe.x0);
+        let framed = if self.is_wide() {
+            area.inset(-margin)
+        } else {
+            Rect::new(margin, area.y0 + BORDER, area.x1 - margin, area.y1 - margin)
+        };
+        let [start, end] =
+            [if area == self.canvas { full } else { framed }, full].map(|rect| self.place(rect)["inset"].take());
         let opens = start != end && read + 2.0 < length;
         let inset = if opens {
             json!([{ "time": read, "value": start, "easing": "ease-in-out-quart" }, { "time": rounded(read + 0.7), "value": end }])
@@ -130,13 +123,23 @@ impl Design<'_> {
             stage.styled(&self.style.frame),
         );
         let shade = stage.styled(&self.style.under_captions);
-        let picture = holding(frame, [video, shade, stage.captions(area.width() - BORDER * 2.0), progress]);
+        let picture = holding(
+            frame,
+            [
+                video,
+                shade,
+                stage.captions(
+                    framed.width() + 6.0,
+                    self.canvas.y1 - if opens || area == self.canvas { full.y1 } else { framed.y1 },
+                ),
+                progress,
+            ],
+        );
         let has_tab = opens || area == self.canvas && (above.is_null() || read + 2.0 < length);
         let tab = Some(stage.tab(true)).filter(|tab| has_tab && !tab.is_null());
         let time = (area != self.canvas || !above.is_null()).then(|| rounded(read + 0.6));
         let tab = tab.map(|tab| with(tab, json!({ "time": time, "enter": "wipe" })));
-        let sticker = stage.sticker(if self.is_wide() || opens && self.is_tall() { self.canvas } else { area });
         let keys = json!({ "type": "group", "id": "talk", "background": stage.scheme.ground.paint(), "fill": stage.scheme.text.paint() });
-        Ok(holding(keys, [title.into(), picture, sticker, above, tab.into()]))
+        Ok(holding(keys, [title.into(), picture, above, tab.into()]))
     }
 }

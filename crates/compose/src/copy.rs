@@ -7,6 +7,7 @@ use serde_json::json;
 use crate::{
     Recipe, holding,
     layout::Stage,
+    palette::Role,
     rounded, vmin, with,
     words::{self, Setting, literal, plain},
 };
@@ -34,9 +35,20 @@ pub(crate) struct Block {
     pub(crate) width: f64,
     /// How large what leads is.
     pub(crate) weight: f64,
+    /// The factor on the size of its small text.
+    pub(crate) scale: f64,
     /// Whether the headline still leads, and all can be read.
     pub(crate) is_roomy: bool,
     pub(crate) is_legible: bool,
+}
+
+impl Block {
+    /// With some words that support it from another part of the canvas.
+    pub(crate) fn joined(mut self, other: Self) -> Self {
+        self.elements.extend(other.elements);
+        let (is_roomy, is_legible) = (self.is_roomy && other.is_roomy, self.is_legible && other.is_legible);
+        Self { is_roomy, is_legible, scale: self.scale.min(other.scale), ..self }
+    }
 }
 
 /// An element, and about the room that it takes.
@@ -56,6 +68,10 @@ fn advance(font: &str, keys: &Json) -> f64 {
         }
 }
 
+fn unadorned() -> Json {
+    json!({ "fill": null, "stroke": null, "stroke_width": null, "stroke_linejoin": null, "shadow": null })
+}
+
 impl Stage<'_> {
     pub(crate) fn label(&self, text: &str) -> Json {
         let label = json!({ "type": "text", "text": literal(&plain(text)), "font_family": "{{label_font}}" });
@@ -66,16 +82,15 @@ impl Stage<'_> {
     pub(crate) fn display(&self, text: &str) -> Json {
         let keys =
             with(json!({ "type": "text", "font_family": "{{heading_font}}" }), self.styled(&self.design.face.keys));
+        // Outlined letters of the ground's own colour would look hollow.
+        let keys = if self.scheme.ground == Role::Paper { with(keys, unadorned()) } else { keys };
         let is_heavy = self.design.face.heading == "Anton";
         with(keys, if words::is_foreign(text) && is_heavy { json!({ "font_weight": 800 }) } else { json!({}) })
     }
 
     /// The same without its ornament, for small sizes.
     pub(crate) fn plain_display(&self, text: &str) -> Json {
-        with(
-            self.display(text),
-            json!({ "fill": null, "stroke": null, "stroke_width": null, "stroke_linejoin": null, "shadow": null }),
-        )
+        with(self.display(text), unadorned())
     }
 
     pub(crate) fn side(&self, seat: Seat) -> &'static str {
@@ -208,12 +223,12 @@ impl Stage<'_> {
             self.small(button, &scene.button, &face.body, (BODY * scale * if scene.figure.is_empty() { 1.0 } else { 0.85 }).min(most.max(3.2)), width, Size::new(2.6, 1.5))
         });
         // A quotation mark is in the top third of its line, so the rest of that line may lie over the words.
-        let mark = (scene.is_quote && !self.is_right_to_left && !self.is_minor && scene.kicker.is_empty()).then(|| {
+        let mark = (scene.is_quote && !self.is_right_to_left && !self.is_minor && !scene.headline.starts_with('“')).then(|| {
             let keys = json!({
-                "text": "“", "font_size": vmin(26.0 * scale), "height": vmin(8.0 * scale), "line_height": 0.8, "vertical_align": "top",
+                "text": "“", "font_size": vmin(26.0 * scale), "height": vmin(6.0 * scale), "line_height": 0.8, "vertical_align": "top",
                 "fill": self.scheme.stress.paint(), "allow": ["overflow", "overlap", "low-contrast", "covered"],
             });
-            (with(self.plain_display(""), keys), Size::new(12.0, 8.0 * scale))
+            (with(self.plain_display(""), keys), Size::new(12.0, 6.0 * scale))
         });
         [kicker.into_iter().chain(mark).collect(), [body, list, button].into_iter().flatten().collect()]
     }
@@ -303,6 +318,7 @@ impl Stage<'_> {
             height,
             width,
             weight,
+            scale,
             is_roomy: size >= BODY * scale * lead && scale > 0.7 && beside > 9.0,
             is_legible: size >= 3.0,
         }

@@ -25,8 +25,8 @@ impl Stage<'_> {
         let step = (3.7 / f64::from(count)).min(if count < 4 { 0.95 } else { 0.8 });
         let place = |index: u32| {
             let (sin, cos) = ((f64::from(index) - f64::from(count - 1) / 2.0) * step).sin_cos();
-            let reach = canvas.size() / 2.0 - kurbo::Size::new(side, side) * (0.36 + (31.0 - side) * 0.03);
-            (self.subject, canvas.center() + (sin * reach.width, cos * reach.height - 2.0), side)
+            let reach = canvas.size() / 2.0 - kurbo::Size::new(side, side) * (0.5 + (31.0 - side) * 0.016);
+            (canvas.center() + (sin * reach.width, cos * reach.height - 2.0), side)
         };
         self.tokens((0..count).map(place))
     }
@@ -68,7 +68,7 @@ impl Design<'_> {
                 let [rect, area] = stage.columns(self.safe, 0.48);
                 (area.inflate(4.0, 2.0), rect)
             } else {
-                let foot = (canvas.y1 * if self.is_tall() { 0.62 } else { 0.8 }).min(self.safe.y1);
+                let foot = (canvas.y1 * if self.is_tall() { 0.62 } else { 0.76 }).min(self.safe.y1);
                 (Rect { y0: foot + 2.0, ..canvas }.inset(-2.5), Rect { y0: self.safe.y0, y1: foot, ..middle })
             };
             // There are as many of the subject as there are seconds left.
@@ -76,7 +76,7 @@ impl Design<'_> {
             let mut halo = stage.art(&self.style.halo, canvas, 0);
             let mut art = match self.is_wide() || self.is_tall() {
                 _ if self.style.bleeds => Json::Null,
-                true => stage.heap(area, &vec![stage.subject; left as usize]),
+                true => stage.heap(area, left as usize),
                 false => stage.arc(left),
             };
             // A second is too short for art to come in.

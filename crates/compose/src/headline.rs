@@ -40,6 +40,7 @@ impl Stage<'_> {
     /// The keys of stressed words. Where neither colour nor slant tells them apart, a line does.
     fn stress(&self, text: &str) -> Json {
         let own = self.styled(&self.design.face.emphasis);
+        let own = if self.display(text)["stroke"].is_null() { with(own, json!({ "fill": null })) } else { own };
         let own = if words::is_foreign(text) { with(own, json!({ "font_style": null })) } else { own };
         match self.scheme.stress == self.scheme.text {
             true if own == json!({}) => json!({ "text_decoration": "underline" }),
@@ -158,7 +159,7 @@ impl Stage<'_> {
         let (figure, large) = if is_beside { beside } else { under };
         let counts = self.design.request.recipe == Recipe::DataStory;
         let enter = json!([{ "preset": if counts { "rise" } else { "zoom" }, "delay": self.start, "duration": 0.5 }, { "preset": "count", "delay": self.start, "duration": 1 }]);
-        let fill = if face.emphasis["fill"].is_null() {
+        let fill = if keys["stroke"].is_null() || face.emphasis["fill"].is_null() {
             self.scheme.stress.paint().into()
         } else {
             self.styled(&face.emphasis["fill"])

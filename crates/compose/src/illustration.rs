@@ -4,7 +4,7 @@ use document::Json;
 use kurbo::{Point, Rect};
 use serde_json::json;
 
-use crate::{Brief, Design, Style, holding, layout::Stage, rounded, style::fill, vmin, with, words};
+use crate::{Brief, Style, holding, layout::Stage, rounded, style::fill, vmin, with, words};
 
 /// The illustration of each scene. One that names none keeps to the subject of those before it.
 pub(crate) fn subjects(brief: &Brief, style: &'static Style) -> Result<Vec<&'static str>, String> {
@@ -15,17 +15,6 @@ pub(crate) fn subjects(brief: &Brief, style: &'static Style) -> Result<Vec<&'sta
     let named: Vec<_> = brief.scenes.iter().enumerate().map(find).collect::<Result<_, _>>()?;
     let near = |index| named.iter().take(index + 1).rev().chain(&named).find_map(|name| *name);
     Ok((0..named.len().max(1)).map(|index| near(index).unwrap_or(&style.subject)).collect())
-}
-
-impl Design<'_> {
-    /// Each subject of the piece once, from that of a scene on.
-    pub(crate) fn cast(&self, index: usize) -> Vec<&'static str> {
-        let mut cast = Vec::new();
-        for name in self.subjects.iter().cycle().skip(index).take(self.subjects.len()) {
-            cast.extend((!cast.contains(name)).then_some(*name));
-        }
-        cast
-    }
 }
 
 impl Stage<'_> {
@@ -45,6 +34,7 @@ impl Stage<'_> {
         let slogan = [&design.request.brief.name, &self.scene.kicker].into_iter().find(|text| !text.is_empty());
         let slogan = format!("{}  •  ", slogan.map_or("%".into(), |text| words::plain(text)));
         let (ground, [(pop, _), (alt, _)]) = (self.scheme.ground, self.scheme.shapes);
+        let lead = document::art::lead(self.subject).map_or(2, |(ink, _)| ink);
         names.extend(self.scheme.names());
         names.extend([
             ("w", rounded(rect.width() / unit).to_string()),
@@ -56,10 +46,10 @@ impl Stage<'_> {
             ("named", self.scene.art.is_some().to_string()),
             // Words lie across the foot of scenery that fills a square.
             ("top", (rect == design.canvas && !design.is_wide()).to_string()),
-            ("inks", design.palette.inks(&[ground])),
-            ("popinks", design.palette.inks(&[pop])),
-            ("altinks", design.palette.inks(&[alt])),
-            ("bothinks", design.palette.inks(&[ground, pop])),
+            ("scene", (self.index + 1).to_string()),
+            ("inks", design.palette.inks(ground, lead)),
+            ("popinks", design.palette.inks(pop, lead)),
+            ("altinks", design.palette.inks(alt, lead)),
             ("ticker", words::literal(&slogan.repeat(160 / slogan.chars().count() + 1))),
         ]);
         // Art is cut by its box, by what lies on it, and by the end of a short scene.
@@ -70,37 +60,42 @@ impl Stage<'_> {
     /// The subject as the picture of the scene.
     pub(crate) fn hero(&self, center: Point, side: f64) -> Json {
         let stage = Self { is_flipped: center.x < self.design.canvas.center().x, ..self.clone() };
-        let hero = stage.art(&self.design.style.hero, Rect::from_center_size(center, (side, side)), self.index);
+        // The way to the nearest corner, in which shapes may run off the canvas.
+        let away = center - self.design.canvas.center();
+        let way = |distance: f64| if distance.abs() < 6.0 { "0".into() } else { format!("({})", distance.signum()) };
+        let names = vec![("across", way(away.x)), ("down", way(away.y))];
+        let hero =
+            stage.art_with(&self.design.style.hero, Rect::from_center_size(center, (side, side)), self.index, names);
         with(hero, json!({ "clip": null }))
     }
 
-    /// Illustrations alone, which come in one after another. Each has a name, a centre and a side.
-    pub(crate) fn tokens(&self, places: impl IntoIterator<Item = (&'static str, Point, f64)>) -> Json {
+    /// The subject alone in some squares, which come in one after another.
+    pub(crate) fn tokens(&self, places: impl IntoIterator<Item = (Point, f64)>) -> Json {
         let style = self.design.style;
-        let token = |(turn, (subject, center, side)): (usize, (&'static str, Point, f64))| {
-            let (stage, rect) = (Self { subject, ..self.clone() }, Rect::from_center_size(center, (side, side)));
-            let token = stage.art(std::slice::from_ref(&style.token), rect, 0)["elements"].take();
+        let token = |(turn, (center, side)): (usize, (Point, f64))| {
+            let token = self.art(std::slice::from_ref(&style.token), Rect::from_center_size(center, (side, side)), 0);
             let lean = [-1.6, 1.9, 1.2, -2.0, -0.8][turn % 5] * style.tilt;
-            let keys = json!({ "x": vmin(center.x), "y": vmin(center.y), "anchor": "center", "height": vmin(side), "rotation": (lean != 0.0).then(|| rounded(lean)) });
-            with(token, keys)
+            with(token, json!({ "clip": null, "rotation": (lean != 0.0).then(|| rounded(lean)) }))
         };
         let preset = if style.tilt > 0.0 { "pop" } else { "rise" };
-        let enter = json!({ "preset": preset, "by": "child", "delay": self.start, "stagger": 0.05, "duration": 0.4 });
-        let keys = json!({ "type": "group", "name": "Art", "enter": enter, "allow": ["never-seen", "unfinished"] });
-        holding(keys, places.into_iter().enumerate().map(token))
+        let enter =
+            json!({ "preset": preset, "by": "child", "delay": self.start + 0.2, "stagger": 0.05, "duration": 0.4 });
+        holding(
+            json!({ "type": "group", "enter": enter, "allow": ["unfinished"] }),
+            places.into_iter().enumerate().map(token),
+        )
     }
 
-    /// Illustrations in the rows that make them largest, stacked from the foot of a part of the canvas.
-    pub(crate) fn heap(&self, rect: Rect, names: &[&'static str]) -> Json {
-        let count = names.len();
+    /// So many of the subject, in the rows that make them largest.
+    pub(crate) fn heap(&self, rect: Rect, count: usize) -> Json {
         let side = |columns: usize| (rect.width() / columns as f64).min(rect.height() / count.div_ceil(columns) as f64);
         let columns = (1..=count).max_by(|a, b| side(*a).total_cmp(&side(*b)).then(b.cmp(a))).unwrap_or(1);
         let (side, rows) = (side(columns), count.div_ceil(columns));
-        let foot = rect.center().y + side * rows as f64 / 2.0;
-        self.tokens(names.chunks(columns).enumerate().flat_map(|(row, names)| {
-            let x = move |column: usize| rect.center().x + (column as f64 + 0.5 - names.len() as f64 / 2.0) * side;
-            let y = foot - (row as f64 + 0.5) * side;
-            names.iter().enumerate().map(move |(column, name)| (*name, Point::new(x(column), y), side * 0.97))
+        self.tokens((0..count).map(|index| {
+            let (row, column) = (index / columns, index % columns);
+            let across = (count - row * columns).min(columns) as f64;
+            let offset = (column as f64 + 0.5 - across / 2.0, rows as f64 / 2.0 - row as f64 - 0.5);
+            (rect.center() + kurbo::Vec2::from(offset) * side, side * 0.97)
         }))
     }
 }

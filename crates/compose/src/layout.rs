@@ -30,6 +30,8 @@ pub(crate) struct Stage<'d> {
     pub(crate) is_minor: bool,
     /// Whether its words lie on strips, which need room.
     pub(crate) is_taped: bool,
+    /// The same for a card.
+    pub(crate) is_carded: bool,
     /// Whether the picture is on the left or at the top.
     pub(crate) is_flipped: bool,
     pub(crate) is_right_to_left: bool,
@@ -60,6 +62,7 @@ impl<'d> Stage<'d> {
             subject: design.subjects[index.min(design.subjects.len() - 1)],
             is_minor: false,
             is_taped: false,
+            is_carded: false,
             // Scenery keeps its light away from where lines start.
             is_flipped: if design.style.bleeds && design.is_wide() && scene.photo.is_none() {
                 is_right_to_left
@@ -114,16 +117,21 @@ impl<'d> Stage<'d> {
         }
     }
 
-    /// Between its first scene and its last, a piece gives a photo the masthead's room.
+    /// A piece gives a photo the masthead's room: between its first scene and its last, and always on a squarish canvas.
     pub(crate) fn is_headed(&self) -> bool {
-        self.photo.is_none() || self.design.is_wide() || self.signs()
+        self.photo.is_none() || self.design.is_wide() || self.signs() && self.design.is_tall()
     }
 
-    /// The same, with as much for the picture as the words can spare.
+    /// The name on a photo that has taken the masthead's room.
+    pub(crate) fn sign(&self, area: Rect) -> Json {
+        (self.signs() && !self.is_headed()).then(|| self.tab(area.y0 <= 0.0)).into()
+    }
+
+    /// Halves with as much for the picture as the words can spare.
     pub(crate) fn shared(&self) -> (Rect, Rect) {
         let (shares, worth) = match self.photo {
-            _ if self.design.request.recipe == Recipe::Thumbnail => ([0.44, 0.4, 0.36], 0.9),
-            Some(_) if !self.scene.figure.is_empty() => ([0.48, 0.4, 0.3], 0.7),
+            _ if self.design.request.recipe == Recipe::Thumbnail => ([0.5, 0.45, 0.4], 0.75),
+            Some(_) if !self.scene.figure.is_empty() || self.scene.is_quote => ([0.48, 0.42, 0.35], 0.8),
             Some(_) if self.design.is_wide() => ([0.56, 0.5, 0.44], 0.7),
             Some(_) => ([0.58, 0.53, 0.47], 0.7),
             None if self.design.is_wide() => ([0.46, 0.41, 0.36], 0.7),
@@ -148,9 +156,7 @@ impl<'d> Stage<'d> {
         let is_scenery = self.photo.as_ref().map_or(style.bleeds && !design.is_tall(), |photo| !photo.is_clear);
         let has_photo = self.photo.is_some();
         match layout {
-            Layout::Split if is_scenery && has_photo && (1..=7).contains(&self.scene.figure.chars().count()) => {
-                self.badged()
-            }
+            Layout::Split if is_scenery && has_photo && self.scene.has_price() => self.badged(),
             Layout::Collage => {
                 let (area, rect) = self.shared();
                 let tiles = self.collage(area.inset(-3.0).intersect(canvas.inset(-5.0)));
@@ -159,14 +165,19 @@ impl<'d> Stage<'d> {
             Layout::LowerThird if is_scenery => self.over_picture(layout),
             Layout::Centered | Layout::FullType if is_scenery && has_photo => self.over_picture(layout),
             Layout::Split if is_scenery && !has_photo => self.over_picture(Layout::LowerThird),
-            Layout::Centered if !has_photo => self.wreathed(),
+            Layout::Centered if !has_photo => self.centered(),
             // A night sky runs into the dark above it.
             _ if style.bleeds && design.is_tall() && !has_photo => {
                 let art = with(self.panel(Rect { y0: canvas.y1 * 0.46, ..canvas }), json!({ "clip": null }));
                 let seat = if layout == Layout::FullType { Seat::Middle } else { Seat::Center };
                 self.written(vec![art, backdrop], Rect { y1: canvas.y1 * 0.51, ..self.middle() }, seat, true)
             }
-            Layout::FullType if !has_photo && !style.bleeds && self.index > 0 && !self.scene.button.is_empty() => {
+            Layout::FullType
+                if !has_photo
+                    && style.closings.contains(&layout)
+                    && self.index > 0
+                    && !self.scene.button.is_empty() =>
+            {
                 self.banded()
             }
             Layout::FullType if !has_photo => self.poster(),
@@ -181,7 +192,7 @@ impl<'d> Stage<'d> {
             }
             _ => {
                 let (area, rect) = self.shared();
-                self.written(vec![backdrop, self.panel(area)], rect, self.seat(), self.is_headed())
+                self.written(vec![backdrop, self.panel(area), self.sign(area)], rect, self.seat(), self.is_headed())
             }
         }
     }
@@ -196,12 +207,11 @@ impl<'d> Stage<'d> {
 
     /// The scene as a group. Words that are cramped in a layout take one that has more room.
     pub(crate) fn group(&self, layout: Layout) -> Result<Json, String> {
+        let last = if self.photo.is_some() { Layout::Split } else { Layout::FullType };
         let draft = match self.scene.data.is_empty() {
             true => {
-                let mut drafts = [layout, if self.photo.is_some() { Layout::Split } else { layout }, Layout::FullType]
-                    .into_iter()
-                    .map(|layout| self.draft(layout));
-                let roomiest = || Some(self.draft(Layout::FullType)).filter(|draft| draft.block.is_legible);
+                let mut drafts = [layout, last].into_iter().map(|layout| self.draft(layout));
+                let roomiest = || Some(self.draft(last)).filter(|draft| draft.block.is_legible);
                 drafts.find(|draft| draft.block.is_roomy).or_else(roomiest).unwrap_or_else(|| self.bare())
             }
             false => self.charted(),

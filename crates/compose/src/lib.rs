@@ -178,18 +178,20 @@ pub fn compose(request: &Request<'_>) -> Result<(Json, &'static str), String> {
     let (canvas, margins) = ((size / pixels).to_rect(), safe_area(platform, size) / pixels);
     let [left, top, right, bottom] = [margins.x0, margins.y0, margins.x1, margins.y1].map(|margin| margin.max(7.5));
 
-    let (palette, ground) = Palette::new(
-        &style.palettes[choose(seed, "palette", style.palettes.len())],
-        kit,
-        brief.media().next().is_some(),
-    );
+    let subjects = illustration::subjects(brief, style)?;
+    let named = subjects.iter().zip(&brief.scenes).filter(|(_, scene)| scene.art.is_some());
+    let natural: Vec<_> = named.filter_map(|(name, _)| Some(document::art::lead(name)?.1)).collect();
+    let palettes = palette::fitting(&style.palettes, &natural);
+    let (palette, ground) =
+        Palette::new(palettes[choose(seed, "palette", palettes.len())], kit, brief.media().next().is_some());
     let mut grounds = style.grounds.clone();
     // Scenery is painted on the dark, whatever a kit's background is.
     grounds.extend(ground.filter(|own| !style.grounds.contains(own) && !style.bleeds));
     let start = ground.and_then(|own| grounds.iter().position(|role| *role == own));
     grounds.rotate_left(start.unwrap_or(choose(seed, "ground", 2) % style.grounds.len()));
     // Outlines clog in a long text, and capitals tire.
-    let is_long = brief.scenes.iter().any(|scene| scene.headline.chars().count() > 44);
+    let is_long =
+        request.recipe == Recipe::QuoteCard || brief.scenes.iter().any(|scene| scene.headline.chars().count() > 44);
     let is_calm = |face: &&Face| face.keys["stroke"].is_null() && face.keys["text_transform"].is_null();
     let mut faces: Vec<_> = style.faces.iter().filter(|face| !is_long || is_calm(face)).collect();
     faces.extend(style.faces.first().filter(|_| faces.is_empty()));
@@ -218,7 +220,7 @@ pub fn compose(request: &Request<'_>) -> Result<(Json, &'static str), String> {
         "variables": with(palette.variables(), fonts),
     });
     let safe = canvas - Insets::new(left, top, right, bottom);
-    let subjects = illustration::subjects(brief, style)?;
+
     let design =
         Design { request, style, face, palette, grounds, subjects, canvas, safe, pixels, widths: RefCell::default() };
     let mut document = holding(root, design.elements()?);

@@ -16,6 +16,8 @@ use crate::{
 /// The lightest grey that light words can be read on, and the darkest for dark ones, from 0 to 1.
 pub(crate) const SHADED: f32 = 0.39;
 const LIT: f32 = 0.62;
+/// The space around words on a card.
+const CARD: f64 = 5.0;
 
 /// What lies behind a part of the canvas.
 struct Ground {
@@ -94,6 +96,7 @@ impl Stage<'_> {
         };
         // With no tab to lie on, the name heads the words.
         let is_signed = self.photo.is_some() && self.signs() && !design.style.tape.is_object();
+        let rect = if self.is_carded { rect.inflate(0.0, -CARD / 2.0) } else { rect };
         let head = if is_signed && !self.masthead(rect, Seat::Bottom).is_null() { MASTHEAD - 2.0 } else { 0.0 };
         let below = if is_above { rect + kurbo::Vec2::new(0.0, head) } else { rect };
         let mut block = self.block(below, if is_above { Seat::Top } else { Seat::Bottom });
@@ -119,8 +122,25 @@ impl Stage<'_> {
         masthead
     }
 
-    /// Words on strips, in the corner of a picture.
+    /// Words on strips or on a card, in the corner of a picture.
     pub(crate) fn taped(&self, height: f64, is_above: bool, is_late: bool) -> Draft {
+        if !self.design.style.tape.is_object() {
+            let (mut draft, taken) = Self { is_carded: true, ..self.clone() }.at_edge(height, is_above, is_late);
+            let (design, mut card) = (self.design, taken.inflate(CARD, CARD));
+            // It comes in from the edge where lines start.
+            if !is_late {
+                card = card.union_pt((if self.is_right_to_left { design.canvas.x1 } else { 0.0 }, card.y0));
+            }
+            let keys = json!({ "type": "rect", "name": "Card", "fill": self.scheme.ground.paint(), "enter": { "preset": "wipe", "duration": 0.4 } });
+            // One that nearly crosses the canvas crosses it.
+            let card = if card.width() > design.canvas.x1 - 9.0 {
+                Rect { x0: 0.0, x1: design.canvas.x1, ..card }
+            } else {
+                card
+            };
+            draft.block.elements.insert(0, with(keys, design.place(card)));
+            return draft;
+        }
         let (mut draft, _) = Self { is_taped: true, ..self.clone() }.at_edge(height, is_above, is_late);
         let strips = with(json!({ "fill": self.scheme.ground.paint() }), self.design.style.tape.clone());
         draft.block.elements.iter_mut().for_each(|column| tape(column, &strips));
@@ -164,7 +184,7 @@ impl Stage<'_> {
             let bias = f64::from(is_above != design.is_tall()) * 0.04 + f64::from(is_late) * 0.07;
             let ground = behind(taken);
             // Darkening what is bright would dull the picture.
-            let dulls = !design.style.tape.is_object() && ground.darkest < f64::from(LIT);
+            let dulls = design.style.bleeds && ground.darkest < f64::from(LIT);
             let bias = bias + f64::from(dulls) * ground.mean * 0.8;
             (ground, bias, is_above, is_late, taken)
         });
@@ -173,8 +193,8 @@ impl Stage<'_> {
         let (mut draft, shade) = if ground.darkest >= f64::from(LIT) {
             let lit = Self { scheme: design.palette.over_photo(ground.darkest as f32), ..self.clone() };
             (lit.at_edge(height, is_above, is_late).0, Json::Null)
-        } else if ground.lightest > f64::from(SHADED) + 0.12
-            && design.style.tape.is_object()
+        } else if ground.lightest > f64::from(SHADED) + if design.style.tape.is_object() { 0.12 } else { 0.3 }
+            && !design.style.bleeds
             && self.scene.figure.is_empty()
             && self.scene.items.is_empty()
         {

@@ -1,7 +1,7 @@
 //! Four colours, and which of them can be read on which.
 
 use document::Json;
-use peniko::color::{Oklch, OpaqueColor, Srgb, parse_color};
+use peniko::color::{AlphaColor, Oklch, OpaqueColor, Srgb, parse_color};
 use serde::Deserialize;
 
 use crate::overlay::SHADED;
@@ -74,6 +74,25 @@ fn contrast(a: Color, b: Color) -> f32 {
     a.max(b) / a.min(b)
 }
 
+/// Those of a style's palettes whose colours are nearest to those that some things really have.
+pub(crate) fn fitting<'p>(palettes: &'p [[String; 4]], natural: &[AlphaColor<Srgb>]) -> Vec<&'p [String; 4]> {
+    let polar = |color: Color| color.convert::<Oklch>().components;
+    let vivid: Vec<_> =
+        natural.iter().map(|color| polar(color.discard_alpha())).filter(|color| color[1] > 0.05).collect();
+    let misfit = |palette: &[String; 4]| {
+        let own = || palette[2..].iter().filter_map(|css| parse(css)).map(polar).filter(|color| color[1] > 0.05);
+        let gap = |a: [f32; 3], b: [f32; 3]| 180.0 - ((a[2] - b[2]).abs() - 180.0).abs() + (a[0] - b[0]).abs() * 100.0;
+        // The first subject sets the tone.
+        let gaps = vivid
+            .iter()
+            .zip(1u8..)
+            .map(|(color, turn)| own().map(|own| gap(own, *color)).fold(200.0, f32::min) / f32::from(turn));
+        gaps.sum::<f32>()
+    };
+    let least = palettes.iter().map(misfit).fold(f32::MAX, f32::min);
+    palettes.iter().filter(|palette| misfit(palette) <= least + 22.0).collect()
+}
+
 impl Palette {
     /// A style's colours, or else a kit's. Also gives the role of the kit's background.
     pub(crate) fn new(own: &[String; 4], kit: &Json, has_photos: bool) -> (Self, Option<Role>) {
@@ -134,11 +153,15 @@ impl Palette {
         taken.split_off(grounds.len())
     }
 
-    /// An expression for the inks of an illustration on some grounds, from dark to light.
-    pub(crate) fn inks(&self, grounds: &[Role]) -> String {
-        let mut inks = self.apart(grounds);
+    /// An expression for the inks of an illustration, from dark to light. They are the same on every ground, except that
+    /// the one that leads gives way to the ground's own colour.
+    pub(crate) fn inks(&self, ground: Role, lead: usize) -> String {
+        let mut inks = self.apart(&[]);
         inks.truncate(4);
         inks.sort_by(|a, b| self.light(*a).total_cmp(&self.light(*b)));
+        if inks.len() == 4 && (1..3).contains(&lead) && inks[lead] == ground {
+            inks.swap(1, 2);
+        }
         format!("[{}]", inks.into_iter().map(Role::name).collect::<Vec<_>>().join(", "))
     }
 

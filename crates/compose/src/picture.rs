@@ -69,7 +69,7 @@ impl Stage<'_> {
             json!({ "background": media.is_clear.then(|| self.scheme.shapes[0].0.paint()), "elements": [picture] });
         mount["elements"][0] = with(mount["elements"][0].take(), keys);
         // What lies along the seam may cross it, where there is no column of words beside it.
-        with(mount, json!({ "clip": self.design.is_wide() }))
+        with(mount, json!({ "clip": self.design.is_wide() && !self.design.style.bleeds }))
     }
 
     /// The figure on a badge in the photo's corner, and the other words beside the photo.
@@ -78,21 +78,33 @@ impl Stage<'_> {
         let scene = Scene { figure: String::new(), was: String::new(), ..self.scene.clone() };
         let rest = Stage { scene: &scene, ..self.clone() };
         let (area, rect) = rest.shared();
-        let side = if design.is_wide() || design.is_tall() { 50.0 } else { area.height().min(50.0) - 4.0 };
+        let side = if self.scene.was.is_empty() { 36.0 } else { 43.0 };
+        // On the seam, at the end that the subject is not at.
+        let is_early = self.photo.as_ref().is_some_and(|photo| photo.focus[0] > 0.58);
         let x = match design.is_wide() {
-            true if self.is_flipped => area.x1 - side * 0.5,
-            true => area.x0 + side * 0.5,
+            true if self.is_flipped => area.x1 - side * 0.42,
+            true => area.x0 + side * 0.42,
+            false if is_early => safe.x0 + side * 0.42,
             false => safe.x1 - side * 0.42,
         };
-        let y = if area.y0 > 0.0 { area.y0 + side * 0.47 } else { area.y1 - side * 0.5 - 1.0 };
+        let y = if area.y0 > 0.0 {
+            area.y0 + side * 0.4
+        } else {
+            area.y1 - side * if design.is_wide() { 0.62 } else { 0.42 }
+        };
         let badge = Rect::from_center_size((x, y.min(safe.y1 - side * 0.27)), (side, side));
         let shape = with(self.art(std::slice::from_ref(&design.style.badge), badge, 0), json!({ "clip": null }));
         let on =
             Stage { scheme: design.palette.scheme(self.scheme.shapes[0].0), start: self.start + 0.3, ..self.clone() };
         let figure = on.figure(Size::new(side * 0.76, side * 0.54), Seat::Center).0;
         let keys = json!({ "type": "stack", "justify": "center", "align": "center", "fill": on.scheme.text.paint(), "rotation": 0.0 - design.style.tilt });
-        let elements =
-            vec![self.backdrop(), self.panel(area), shape, holding(with(keys, design.place(badge)), [figure])];
+        let elements = vec![
+            self.backdrop(),
+            self.panel(area),
+            rest.sign(area),
+            shape,
+            holding(with(keys, design.place(badge)), [figure]),
+        ];
         let mut draft = rest.written(
             elements,
             Rect { y1: if design.is_tall() { rect.y1.min(badge.y0) } else { rect.y1 }, ..rect },

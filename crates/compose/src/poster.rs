@@ -4,14 +4,11 @@ use document::Json;
 use kurbo::{Point, Rect};
 
 use crate::{
-    Design,
+    Design, Recipe,
     brief::Scene,
     copy::{MASTHEAD, Seat},
     layout::{Draft, Stage},
 };
-
-/// The share of an illustration that may run off the canvas.
-const BLEED: f64 = 0.07;
 
 impl Stage<'_> {
     /// The x at which something lies, measured from the side where lines end.
@@ -20,21 +17,28 @@ impl Stage<'_> {
     }
 
     /// Of drafts with ever more room for what leads, the first in which that is nearly as large as it can be.
-    fn worthiest(mut drafts: Vec<Draft>, worth: f64) -> Draft {
-        let grade = |draft: &Draft| (draft.block.is_legible, draft.block.is_roomy);
+    pub(crate) fn worthiest(mut drafts: Vec<Draft>, worth: f64) -> Draft {
+        let grade = |draft: &Draft| (draft.block.is_legible, draft.block.is_roomy, draft.block.scale > 0.85);
         let best = drafts.iter().map(grade).max();
         drafts.retain(|draft| Some(grade(draft)) == best);
         let most = drafts.iter().map(|draft| draft.block.weight).fold(0.0, f64::max);
         drafts.swap_remove(drafts.iter().position(|draft| draft.block.weight >= most * worth).unwrap_or(0))
     }
 
+    /// The side of an illustration that shows this much of itself, and how far its middle then is from the canvas's edge.
+    fn overhung(&self, seen: f64, most: f64) -> (f64, f64) {
+        let overhang = self.design.style.overhang;
+        let side = (seen / (1.0 - overhang)).min(most);
+        (side, side * (0.5 - overhang))
+    }
+
     /// The illustration in what a tall canvas has left below a line.
     pub(crate) fn hero_below(&self, top: f64) -> Json {
         let canvas = self.design.canvas;
-        let side = ((canvas.y1 - top) / (1.0 - BLEED)).min(104.0);
-        let shift = (104.0 - side) * 0.3 + 5.0;
+        let (side, inset) = self.overhung(canvas.y1 - top, 100.0 + self.design.style.overhang * 130.0);
+        let shift = (canvas.center().x - inset).max(0.0);
         let x = canvas.center().x + if self.is_flipped { -shift } else { shift };
-        self.hero(Point::new(x, top.max(canvas.y1 - side) + side / 2.0), side)
+        self.hero(Point::new(x, (canvas.y1 - inset).min((top + canvas.y1) / 2.0 + side * 0.1)), side)
     }
 
     fn above_art(&self, foot: f64) -> Draft {
@@ -45,25 +49,44 @@ impl Stage<'_> {
         draft
     }
 
-    fn beside_art(&self, side: f64) -> Draft {
+    /// Words and the illustration side by side, above a line.
+    pub(crate) fn beside_art(&self, seen: f64, foot: f64) -> Draft {
         let Design { canvas, safe, .. } = *self.design;
-        let (middle, reach) = (side * (0.5 - BLEED * 0.5), side * (1.0 - BLEED * 0.5) + 3.0);
+        let (side, inset) = self.overhung(seen, foot + 4.0);
+        let (reach, safe) = (inset + side / 2.0 + 4.0, Rect { y1: safe.y1.min(foot - 6.0), ..safe });
         let (x, rect) = match self.is_flipped {
-            true => (middle, Rect { x0: reach + 2.0, ..safe }),
-            false => (canvas.x1 - middle, Rect { x1: canvas.x1 - reach, ..safe }),
+            true => (inset, Rect { x0: reach + 1.0, ..safe }),
+            false => (canvas.x1 - inset, Rect { x1: canvas.x1 - reach, ..safe }),
         };
-        let hero = self.hero(Point::new(x, canvas.y1 - (side / 2.0).max(42.0).min(side * 0.6) - 2.0), side);
+        let hero = self.hero(Point::new(x, (foot - inset).min(foot * 0.5 + side * 0.12)), side);
         self.written(vec![self.backdrop(), hero], rect, Seat::Middle, true)
     }
 
-    /// The illustration in an upper corner, and the words across the foot.
+    /// The illustration in an upper corner, and words across the foot. With a list, the headline is beside the illustration.
     fn under_art(&self) -> Draft {
         let Design { canvas, safe, .. } = *self.design;
-        let block = self.block(Rect { y0: canvas.y1 * 0.53, ..safe }, Seat::Bottom);
-        let side = ((safe.y1 - block.height - 3.0) / (1.0 - BLEED)).min(76.0);
-        let hero = self.hero(Point::new(self.at_end(side * (0.5 - BLEED)), side * (0.5 - BLEED) + 1.0), side);
-        let masthead = self.masthead(self.short_of(side * (1.0 - BLEED), safe), Seat::Bottom);
+        let (lead, rest) =
+            if self.scene.items.is_empty() { (Scene::default(), self.scene.clone()) } else { self.parted() };
+        let foot = Stage { scene: &rest, ..self.clone() };
+        let mut block = foot.block(Rect { y0: canvas.y1 * 0.5, ..safe }, Seat::Bottom);
+        let has_lead = lead.texts().next().is_some();
+        let (side, inset) = self.overhung(safe.y1 - block.height - 4.0, if has_lead { 46.0 } else { 76.0 });
+        let column = self.short_of(inset + side / 2.0 + 2.0, Rect { y1: safe.y1 - block.height - 6.0, ..safe });
+        let masthead = if has_lead { Json::Null } else { self.masthead(column, Seat::Bottom) };
+        if has_lead {
+            block = Stage { scene: &lead, ..self.clone() }.block(column, Seat::Top).joined(block);
+        }
+        let hero = self.hero(Point::new(self.at_end(inset), inset), side);
         Draft { scheme: self.scheme, elements: vec![self.backdrop(), hero, masthead], block }
+    }
+
+    /// The words that lead, and the others.
+    fn parted(&self) -> (Scene, Scene) {
+        let (mut lead, mut rest) = (self.scene.clone(), self.scene.clone());
+        (lead.body, lead.items, lead.button) = Default::default();
+        (rest.kicker, rest.figure, rest.was) = Default::default();
+        if lead.figure.is_empty() { &mut rest.headline } else { &mut lead.headline }.clear();
+        (lead, rest)
     }
 
     /// A part of the canvas that stops some way from the side where lines end.
@@ -72,75 +95,48 @@ impl Stage<'_> {
         if self.is_right_to_left { Rect { x0: edge, ..rect } } else { Rect { x1: edge, ..rect } }
     }
 
-    /// Words across a share of the head, and the illustration in a lower corner. `is_parted` puts all but what leads beside it.
-    fn cornered(&self, share: f64, is_parted: bool) -> Draft {
-        let Design { canvas, safe, .. } = *self.design;
-        let scene = self.scene;
-        let has_figure = !scene.figure.is_empty();
-        let (mut lead, mut rest) = (scene.clone(), scene.clone());
-        (lead.body, lead.items, lead.button) = Default::default();
-        (rest.kicker, rest.figure, rest.was) = Default::default();
-        if has_figure { &mut lead.headline } else { &mut rest.headline }.clear();
-        let (lead, rest) = if is_parted { (lead, rest) } else { (scene.clone(), Scene::default()) };
-        let mut block = Stage { scene: &lead, ..self.clone() }.block(Rect { y1: canvas.y1 * share, ..safe }, Seat::Top);
+    /// Words down to a line, and the illustration in the corner above another. `is_parted` puts all but what leads beside it.
+    pub(crate) fn cornered(&self, line: f64, foot: f64, is_parted: bool) -> Draft {
+        let safe = Rect { y1: self.design.safe.y1.min(foot - 5.0), ..self.design.safe };
+        let (lead, rest) = if is_parted { self.parted() } else { (self.scene.clone(), Scene::default()) };
+        let mut block = Stage { scene: &lead, ..self.clone() }.block(Rect { y1: line, ..safe }, Seat::Top);
         let (top, has_rest) = (safe.y0 + block.height + 2.0, rest.texts().next().is_some());
-        let most = match rest.items.is_empty() {
-            true if has_rest => 58.0,
-            true => 76.0,
-            false => 44.0,
-        };
-        let side = ((canvas.y1 - top) / (1.0 - BLEED)).min(most);
-        let center = Point::new(self.at_end(side * (0.5 - BLEED * 0.6)), canvas.y1 - side * (0.5 - BLEED));
-        let mut column = self.short_of(side * (1.0 - BLEED * 0.6) + 1.0, Rect { y0: top + 3.0, ..safe });
+        let (side, inset) = self.overhung(foot - top, if has_rest { 53.0 } else { 74.0 });
+        let mut column = self.short_of(inset + side / 2.0 + 1.0, Rect { y0: top + 3.0, ..safe });
         // The name signs the foot, where there is room for it.
         let is_signed = self.signs() || !has_rest;
         let masthead =
             if is_signed { self.masthead(Rect { y0: safe.y1 - 5.5, ..column }, Seat::Bottom) } else { Json::Null };
         column.y1 -= if masthead.is_null() { 0.0 } else { 8.5 };
         if has_rest {
-            let minor = self.minor(&rest).block(column, if masthead.is_null() { Seat::Bottom } else { Seat::Top });
-            block.is_roomy &= minor.is_roomy;
-            block.is_legible &= minor.is_legible;
-            block.elements.extend(minor.elements);
+            let minor = Stage { scene: &rest, is_minor: true, start: self.start + 0.3, ..self.clone() };
+            block = block.joined(minor.block(column, if masthead.is_null() { Seat::Bottom } else { Seat::Top }));
         }
-        Draft { scheme: self.scheme, elements: vec![self.backdrop(), self.hero(center, side), masthead], block }
-    }
-
-    /// For words that support those of another block.
-    fn minor<'s>(&'s self, scene: &'s Scene) -> Stage<'s> {
-        Stage { scene, is_minor: true, start: self.start + 0.3, ..self.clone() }
+        let hero = self.hero(Point::new(self.at_end(inset), foot - inset), side);
+        Draft { scheme: self.scheme, elements: vec![self.backdrop(), hero, masthead], block }
     }
 
     pub(crate) fn poster(&self) -> Draft {
-        let (design, scene) = (self.design, self.scene);
+        let (design, scene, foot) = (self.design, self.scene, self.design.canvas.y1);
+        let is_wordy = scene.is_quote || design.request.recipe == Recipe::Thumbnail;
         if design.is_tall() {
-            return Self::worthiest(
-                [0.51, 0.58, 1.0].map(|share| self.above_art(design.canvas.y1 * share)).into(),
-                0.75,
-            );
+            let drafts = [0.51, 0.58, 1.0].map(|share| self.above_art(foot * share));
+            return Self::worthiest(drafts.into(), if is_wordy { 0.8 } else { 0.62 });
         }
         if design.is_wide() {
-            let worth = if design.request.recipe == crate::Recipe::Thumbnail || scene.is_quote { 0.72 } else { 0.6 };
-            return Self::worthiest([88.0, 76.0, 60.0].map(|side| self.beside_art(side)).into(), worth);
+            let drafts = [84.0, 74.0, 58.0].map(|seen| self.beside_art(seen, foot));
+            return Self::worthiest(drafts.into(), if is_wordy { 0.72 } else { 0.6 });
         }
-        let has_figure = !scene.figure.is_empty();
-        let is_simple = scene.items.is_empty() && !scene.is_quote;
-        let under =
-            (is_simple && *design.turn("poster", &[true, false], self.index.div_ceil(2))).then(|| self.under_art());
-        let whole = (!scene.is_quote)
-            .then(|| self.cornered(1.0 - if scene.items.is_empty() { 52.0 } else { 44.0 } / design.canvas.y1, false));
-        let cornered = whole.into_iter().chain([0.3, 0.38, 0.46, 0.53, 0.62].map(|share| self.cornered(share, true)));
-        Self::worthiest(
-            under.into_iter().chain(cornered).collect(),
-            if scene.is_quote {
-                0.85
-            } else if has_figure {
-                0.45
-            } else if scene.items.is_empty() {
-                0.62
-            } else {
-                0.4
-            },
-        )
+        let is_under =
+            !scene.items.is_empty() || !is_wordy && *design.turn("poster", &[true, false], self.index.div_ceil(2));
+        let whole = self.cornered(foot - if is_wordy { 46.0 } else { 52.0 }, foot, false);
+        let parted = [0.3, 0.4, 0.5, 0.6].map(|share| self.cornered(foot * share, foot, true));
+        let drafts = is_under.then(|| self.under_art()).into_iter().chain([whole]).chain(parted);
+        let worth = match is_wordy {
+            true => 0.8,
+            false if scene.figure.is_empty() && scene.items.is_empty() => 0.6,
+            false => 0.35,
+        };
+        Self::worthiest(drafts.collect(), worth)
     }
 }

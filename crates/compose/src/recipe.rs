@@ -59,23 +59,24 @@ impl Design<'_> {
             {
                 Split
             }
-            (Auto, Auto)
-                if scene.photo.is_some()
-                    && (scene.is_quote && !self.style.bleeds
-                        || self.request.recipe == Recipe::Thumbnail
-                        || !scene.figure.is_empty()
-                        || scene.texts().count() > 2 && !self.style.bleeds
-                        || !scene.body.is_empty() && !self.style.bleeds) =>
-            {
-                Split
-            }
             (Auto, Auto) if scene.photo.is_some() => {
-                let has_many =
-                    photos > 2 && !self.style.bleeds && (self.is_wide() || self.is_tall()) && scene.button.is_empty();
-                *self.turn("layout", &[LowerThird, Split, if has_many { Collage } else { LowerThird }, Split], index)
+                let is_full = scene.is_quote || !scene.figure.is_empty() || !scene.items.is_empty();
+                let is_last = index + 1 == self.request.brief.scenes.len();
+                match index % 2 == self.choose("photos", 3) / 2 {
+                    _ if is_full => Split,
+                    // It looks back over the others.
+                    _ if is_last && photos > 3 && !self.style.bleeds && (self.is_wide() || self.is_tall()) => Collage,
+                    true => LowerThird,
+                    false => Split,
+                }
             }
             (Auto, Auto) if !scene.button.is_empty() && index > 0 && scene.figure.is_empty() => {
-                *self.turn("close", &self.style.closings, 0)
+                match *self.turn("close", &self.style.closings, 0) {
+                    // A wide canvas has little height for words over a picture.
+                    Layout::Centered if self.is_wide() && !self.style.bleeds => FullType,
+                    Split if !self.is_wide() && !self.is_tall() => FullType,
+                    layout => layout,
+                }
             }
             (Auto, Auto)
                 if self.style.bleeds && scene.figure.is_empty() && scene.texts().count() < 4 && !scene.is_quote =>
@@ -116,10 +117,10 @@ impl Design<'_> {
             }
             Recipe::QuoteCard => {
                 let scene = &brief.scenes[0];
-                // A kicker takes the place of the large mark.
+                // A kicker or a photo takes the place of the large mark.
                 let marks = match words::is_right_to_left(&scene.headline) {
                     true => ["«", "»"],
-                    false if scene.kicker.is_empty() => ["", ""],
+                    false if scene.kicker.is_empty() && scene.photo.is_none() => ["", ""],
                     false => ["“", "”"],
                 };
                 let quote = scene.headline.trim_matches(['"', '“', '”', '„', '«', '»']);

@@ -39,6 +39,8 @@ pub struct Style {
     pub(crate) pace: f64,
     /// The degrees by which framed pictures lean.
     pub(crate) tilt: f64,
+    /// The share of an illustration that runs off the canvas, or if negative the margin that it keeps.
+    pub(crate) overhang: f64,
     /// How round bars are, from 0 to 1.
     pub(crate) radius: f64,
     /// The ground that captions are set for, and their keys.
@@ -46,7 +48,7 @@ pub struct Style {
     /// An element between a clip and captions that have no ground of their own.
     #[serde(default)]
     pub(crate) under_captions: Json,
-    /// The strips that words lie on over a busy photo. With none, the photo is darkened.
+    /// The strips that words lie on over a busy photo. With none, they have a card, unless its art is scenery.
     #[serde(default)]
     pub(crate) tape: Json,
     /// Keys for a chart's bars.

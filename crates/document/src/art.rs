@@ -3,7 +3,10 @@
 use std::{collections::BTreeMap, sync::LazyLock};
 
 use kurbo::{Affine, BezPath, PathEl, Rect, Shape};
-use peniko::{Color, color::parse_color};
+use peniko::{
+    Color,
+    color::{Oklch, parse_color},
+};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -99,33 +102,57 @@ fn layers(name: &str) -> Result<Vec<Layer>, String> {
     layers.ok_or_else(|| format!("the illustration `{name}` cannot be drawn"))
 }
 
+impl Layer {
+    fn light(&self) -> f64 {
+        f64::from(self.color.discard_alpha().relative_luminance()).cbrt()
+    }
+
+    /// About how much of the picture it is.
+    fn area(&self) -> f64 {
+        self.line.map_or(self.path.area().abs(), |width| width * self.path.perimeter(0.1).min(90.0))
+    }
+}
+
 /// For each layer, which of four inks prints it, and how many steps darker than that ink it is.
 ///
 /// Colours keep their order from dark to light and stay distinct, so every part can still be told from its neighbours.
 fn separate(layers: &[Layer]) -> Vec<(usize, usize)> {
-    let light = |layer: &Layer| f64::from(layer.color.discard_alpha().relative_luminance()).cbrt();
-    let mut levels: Vec<_> = layers.iter().map(light).collect();
+    let mut levels: Vec<_> = layers.iter().map(Layer::light).collect();
     levels.sort_by(f64::total_cmp);
     levels.dedup();
-    // The widest gaps in lightness part the inks.
-    let mut gaps: Vec<_> = levels.windows(2).collect();
-    gaps.sort_by(|a, b| (b[1] - b[0]).total_cmp(&(a[1] - a[0])));
-    gaps.truncate(INKS.len() - 1);
-    let group = |level: f64| gaps.iter().filter(|gap| gap[1] <= level).count();
-    let largest = layers.iter().max_by(|a, b| a.path.area().abs().total_cmp(&b.path.area().abs()));
-    let choices = (1..16u8).filter(|set| set.count_ones() as usize == gaps.len() + 1);
-    let choices = choices.map(|set| (0..INKS.len()).filter(|ink| set >> ink & 1 == 1).collect::<Vec<_>>());
-    // The middle inks are a palette's colours, and the largest part looks best in one of them.
-    let cost = |inks: &Vec<usize>| {
-        let is_plain = largest.is_some_and(|layer| [0, 3].contains(&inks[group(light(layer))]));
-        levels.iter().map(|level| (level - INKS[inks[group(*level)]]).abs()).sum::<f64>() + 0.5 * f64::from(is_plain)
+    let total: f64 = layers.iter().map(Layer::area).sum();
+    let facts = |layer: &Layer| {
+        let chroma = f64::from(layer.color.convert::<Oklch>().components[1]);
+        (levels.partition_point(|level| *level < layer.light()), layer.area() / total, chroma)
     };
-    let inks = choices.min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or_default();
-    let print = |level: f64| {
-        let lighter = levels.iter().filter(|other| **other > level && group(**other) == group(level)).count();
-        (inks[group(level)], lighter)
+    let facts: Vec<_> = layers.iter().map(facts).collect();
+    // A choice is the levels at which the second, the third and the fourth ink start.
+    let ink = |starts: [usize; 3], level: usize| starts.iter().filter(|start| **start <= level).count();
+    let cost = |starts: &[usize; 3]| {
+        // The middle inks are a palette's colours, which suit what has colour.
+        let misfit = |(level, share, chroma): &(usize, f64, f64)| {
+            let ink = ink(*starts, *level);
+            share * ((levels[*level] - INKS[ink]).abs() + if [0, 3].contains(&ink) { 0.1 + chroma * 4.0 } else { 0.0 })
+        };
+        let shared = (1..levels.len()).filter(|level| !starts.contains(level));
+        facts.iter().map(misfit).sum::<f64>() + shared.map(|level| 0.1 + levels[level] - levels[level - 1]).sum::<f64>()
     };
-    layers.iter().map(light).map(print).collect()
+    let count = levels.len();
+    let choices = (0..=count).flat_map(|a| (a..=count).flat_map(move |b| (b..=count).map(move |c| [a, b, c])));
+    let starts = choices.map(|starts| (cost(&starts), starts)).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1;
+    let print = |(level, ..): &(usize, f64, f64)| {
+        (ink(starts, *level), (level + 1..count).filter(|other| ink(starts, *other) == ink(starts, *level)).count())
+    };
+    facts.iter().map(print).collect()
+}
+
+/// The ink, from 0 to 3, that prints most of an illustration, and its own colour there. An icon has no colour.
+pub fn lead(name: &str) -> Option<(usize, Color)> {
+    let layers = layers(name).ok()?;
+    let inks: Vec<_> = separate(&layers).into_iter().map(|(ink, _)| ink).zip(&layers).collect();
+    let area = |ink: usize| inks.iter().filter(|(own, _)| *own == ink).map(|(_, layer)| layer.area()).sum::<f64>();
+    let lead = inks.iter().max_by(|a, b| area(a.0).total_cmp(&area(b.0)).then(a.1.area().total_cmp(&b.1.area())));
+    lead.map(|(ink, layer)| (*ink, layer.color))
 }
 
 /// An illustration in a palette from dark to light, or else in its own colours. Each part gets the outline, if there is one.

@@ -5,7 +5,7 @@ use kurbo::{Point, Rect};
 use serde_json::json;
 
 use super::Note;
-use crate::{brief::Datum, holding, layout::Stage, palette::Role, vmin, with};
+use crate::{brief::Datum, holding, layout::Stage, palette::Role, with};
 
 impl Stage<'_> {
     /// Whether a value is the point of its chart: the largest, or over dates the end of a fall.
@@ -26,6 +26,15 @@ impl Stage<'_> {
         with(with(with(keys, self.styled(&self.design.style.bar)), paint), self.design.place(rect))
     }
 
+    /// The paint of bars that are not the point, which must not outweigh the one that is.
+    fn calm(&self) -> Json {
+        let series = self.series();
+        let weight =
+            |role: Role| (self.design.palette.light(role) - self.design.palette.light(self.scheme.ground)).abs();
+        let calm = series.iter().skip(1).find(|role| weight(**role) < weight(series[0]) + 0.15);
+        json!({ "fill": calm.unwrap_or(&series[0]).paint(), "opacity": calm.is_none().then_some(0.4) })
+    }
+
     pub(super) fn upright(&self, rect: Rect) -> Option<Vec<Json>> {
         const GAP: f64 = 1.8;
         let (data, base, series) = (&self.scene.data, self.baseline(), self.series());
@@ -40,11 +49,6 @@ impl Stage<'_> {
         let large = (if spreads { pitch * 1.9 } else { pitch - 1.0 } / self.value_width()).min(14.0);
         let value = value.min(large);
         let tallest = base - rect.y0 - self.note_height([large, label]);
-        // The others must not outweigh the lead.
-        let weight =
-            |role: Role| (self.design.palette.light(role) - self.design.palette.light(self.scheme.ground)).abs();
-        let calm = series.iter().skip(1).find(|role| weight(**role) < weight(series[0]) + 0.15);
-        let calm = json!({ "fill": calm.unwrap_or(&series[0]).paint(), "opacity": calm.is_none().then_some(0.4) });
         let (mut parts, mut taken) = (Vec::new(), Vec::new());
         for (index, datum) in data.iter().enumerate() {
             let place = if self.is_right_to_left { data.len() - 1 - index } else { index };
@@ -61,7 +65,7 @@ impl Stage<'_> {
             taken.push(Rect::new(at.x + shift - half, head, at.x + shift + half, top));
             parts.push(self.bar(
                 bar,
-                if is_lead { json!({ "fill": series[0].paint() }) } else { calm.clone() },
+                if is_lead { json!({ "fill": series[0].paint() }) } else { self.calm() },
                 index,
                 "up",
             ));
@@ -72,36 +76,47 @@ impl Stage<'_> {
         (label >= 2.9 && value >= 3.4).then_some(parts)
     }
 
-    /// Each label and value lies on its bar, which is faint enough to be written on or else long enough to hold both.
+    /// Labels lie on their bars if all of them fit there, and else above them.
     pub(super) fn rows(&self, rect: Rect, is_ranked: bool) -> Vec<Json> {
         let (design, mut data) = (self.design, self.scene.data.iter().collect::<Vec<_>>());
         if is_ranked {
             data.sort_by(|a, b| b.value.total_cmp(&a.value));
         }
-        let pitch = (rect.height() / data.len() as f64).min(19.0);
+        let pitch = (rect.height() / data.len() as f64).min(20.0);
         let top = if design.is_wide() { rect.center().y - pitch * data.len() as f64 / 2.0 } else { rect.y0 };
-        let value = (pitch * 0.56).min(rect.width() * 0.32 / self.value_width());
-        let label = self.label_size(rect.width() - value * self.value_width() - 14.0, (pitch * 0.44).min(5.8));
+        let value = (pitch * 0.46).min(rect.width() * 0.32 / self.value_width());
+        let spare = rect.width() - value * self.value_width();
+        let label = self.label_size(spare - 12.0, (pitch * 0.38).min(5.6));
+        let length = |datum: &Datum| rect.width() * datum.value / self.most();
+        let needed =
+            |datum: &Datum| (datum.label.chars().count() as f64 * 0.6 + 1.5) * label + value * self.value_width() + 7.0;
+        let is_inside = data.iter().all(|datum| length(datum) >= needed(datum));
         let row = |(index, datum): (usize, &&Datum)| {
             let (y0, is_lead) = (top + index as f64 * pitch, datum.value >= self.most());
-            let line = Rect { y0, y1: y0 + pitch * 0.88, ..rect };
-            let length = line.width() * datum.value / self.most();
+            let whole = Rect { y0, y1: y0 + pitch * 0.88, ..rect };
             let (bar, direction) = match self.is_right_to_left {
-                true => (Rect { x0: line.x1 - length, ..line }, "left"),
-                false => (Rect { x1: line.x0 + length, ..line }, "right"),
+                true => (Rect { x0: whole.x1 - length(datum), ..whole }, "left"),
+                false => (Rect { x1: whole.x0 + length(datum), ..whole }, "right"),
             };
+            let edge = y0 + pitch * 0.53;
+            let (bar, line) =
+                if is_inside { (bar, bar) } else { (Rect { y0: edge, ..bar }, Rect { y1: edge, ..whole }) };
             let (color, on) = self.scheme.shapes[0];
-            let paint = json!({ "fill": color.paint(), "opacity": (!is_lead).then_some(0.26), "shadow": null });
+            let paint = match is_inside {
+                _ if is_lead => json!({ "fill": color.paint() }),
+                true => json!({ "fill": color.paint(), "opacity": 0.3, "shadow": null }),
+                false => self.calm(),
+            };
             // Equal values share a rank.
             let rank = data.iter().take_while(|other| other.value > datum.value).count() + 1;
-            let rank = json!({ "text": rank.to_string(), "font_size": vmin(label.max(3.0)), "line_height": 1.1, "font_weight": 800 });
+            let rank = json!({ "text": rank.to_string(), "font_weight": 800 });
             let words = [
                 is_ranked.then(|| with(self.caption(datum, label), rank)).into(),
                 with(self.caption(datum, label), json!({ "grow": 1 })),
                 self.value(datum, self.unit(), value, self.delay(index) + 0.3),
             ];
             let keys = json!({
-                "gap": "2.4vmin", "padding": [0, "3vmin"], "fill": is_lead.then(|| on.paint()),
+                "gap": "2.2vmin", "padding": is_inside.then_some(json!([0, "2.5vmin"])), "fill": (is_lead && is_inside).then(|| on.paint()),
                 "text_align": if self.is_right_to_left { "right" } else { "left" }, "enter": { "preset": "fade", "delay": self.delay(index) + 0.2 },
             });
             [self.bar(bar, paint, index, direction), holding(with(with(self.row(), keys), design.place(line)), words)]

@@ -8,13 +8,13 @@ use super::Note;
 use crate::{layout::Stage, rounded, vmin, with};
 
 /// The sizes of the value and the label at the point of the line, and at its other points.
-const SIZES: [[f64; 2]; 2] = [[13.0, 4.4], [6.0, 4.2]];
+const SIZES: [[f64; 2]; 2] = [[12.0, 4.0], [5.6, 4.0]];
 
 impl Stage<'_> {
     pub(super) fn line(&self, rect: Rect) -> Vec<Json> {
         let (design, data, color) = (self.design, &self.scene.data, self.series()[0].paint());
         let (least, last) = (data.iter().map(|datum| datum.value).fold(0.0, f64::min), data.len() - 1);
-        let large = [SIZES[0][0].min(rect.width() * 0.4 / self.value_width()), SIZES[0][1]];
+        let large = [SIZES[0][0].min(rect.width() * 0.27 / self.value_width()), SIZES[0][1]];
         let plot = Rect { y0: rect.y0 + self.note_height(large) + 2.0, y1: self.baseline(), ..rect };
         let share =
             |index: usize| [index as f64 / last as f64, (self.most() - data[index].value) / (self.most() - least)];
@@ -57,7 +57,7 @@ impl Stage<'_> {
         let is_lowest = data.iter().all(|datum| datum.value >= data[last].value);
         let peak = data.iter().rposition(|datum| is_lowest || datum.value >= self.most()).unwrap_or(last);
         // Notes go, while there is room, to the peak, to the ends, and to what lies between.
-        let mut spans: Vec<(f64, f64)> = Vec::new();
+        let (mut spans, mut noted) = (Vec::<(f64, f64)>::new(), Vec::new());
         for index in [peak, last, 0].into_iter().chain(1..last) {
             let point = at(index);
             let (sizes, unit) = if index == peak { (large, self.unit()) } else { (SIZES[1], self.short_unit()) };
@@ -69,6 +69,7 @@ impl Stage<'_> {
                 continue;
             }
             spans.push((x0, x1));
+            noted.push(index);
             // Above all of the line that it spans.
             let height = |x: f64| {
                 let place = ((x - plot.x0) / plot.width() * last as f64).clamp(0.0, last as f64);
@@ -85,6 +86,15 @@ impl Stage<'_> {
                 "fill": self.scheme.ground.paint(), "stroke": self.scheme.text.paint(), "stroke_width": "0.8vmin", "enter": { "preset": "pop", "delay": delay },
             }));
             taken.push(Rect::new(x0, head, x1, plot.y1));
+        }
+        // Along a floor, the points with no value keep their labels, if all of them fit.
+        if !design.is_tall() && self.label_size(plot.width() / last as f64 * 0.62, SIZES[1][1]) >= SIZES[1][1] {
+            let label = |index: usize| {
+                let keys =
+                    json!({ "x": vmin(at(index).x), "y": vmin(plot.y1 + 2.4), "anchor": "top", "text_wrap": "nowrap" });
+                with(self.caption(&data[index], SIZES[1][1]), keys)
+            };
+            parts.extend((1..last).filter(|index| !noted.contains(index)).map(label));
         }
         parts.push(self.perch(rect, &taken));
         parts

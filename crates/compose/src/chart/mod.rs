@@ -136,7 +136,7 @@ impl Stage<'_> {
             ),
             false => place(x, self.baseline() + 2.4, "top"),
         };
-        let leader = (at.y - foot > 5.0).then(|| {
+        let leader = (at.y - foot > 4.5).then(|| {
             let keys = json!({ "type": "rect", "opacity": 0.5, "enter": { "preset": "wipe", "direction": "down", "delay": delay } });
             with(keys, self.design.place(Rect::new(at.x - 0.1, foot + 1.0, at.x + 0.1, at.y)))
         });
@@ -144,13 +144,14 @@ impl Stage<'_> {
         ([leader.into(), value, with(self.caption(datum, sizes[1]), label)], foot + 1.4 - self.note_height(sizes))
     }
 
-    /// The subject in the larger upper corner that a chart leaves empty. `taken` is all that it must keep off.
+    /// The scene's own art, if it has any, in the larger upper corner that a chart leaves empty. `taken` is all that it must keep off.
     fn perch(&self, rect: Rect, taken: &[Rect]) -> Json {
-        let sides = (20..=46).rev().map(f64::from);
+        let sides = (24..=46).rev().map(f64::from);
         let squares = sides
             .flat_map(|side| [rect.x0, rect.x1 - side].map(|x| Rect::from_origin_size((x, rect.y0), (side, side))));
         let mut free = squares.filter(|square| !taken.iter().any(|part| part.overlaps(square.inflate(1.0, 1.0))));
-        free.next().map(|square| self.tokens([(self.subject, square.center(), square.width())])).into()
+        let square = free.next().filter(|_| self.scene.art.is_some());
+        square.map(|square| self.tokens([(square.center(), square.width())])).into()
     }
 
     pub(crate) fn charted(&self) -> Draft {

@@ -45,15 +45,16 @@ impl Stage<'_> {
     /// One value, large in the middle of its ring.
     fn gauge(&self, rect: Rect) -> Vec<Json> {
         let (datum, side) = (&self.scene.data[0], (rect.height() + 3.0).min(rect.width() - 16.0));
-        let ring = Rect::from_origin_size((rect.x1 - side, rect.center().y - side / 2.0), (side, side));
+        let x = if self.scene.art.is_some() { rect.x1 - side / 2.0 } else { rect.center().x };
+        let ring = Rect::from_center_size((x, rect.center().y), (side, side));
         let value = self.value(datum, self.unit(), (side * 0.5 / self.value_width()).min(side * 0.25), self.delay(0));
         let setting = Setting::new(&datum.label, Size::new(side * 0.46, side * 0.16), 0.56, 1.1, 4.8);
         let label =
             with(self.caption(datum, setting.size), json!({ "max_width": vmin(side * 0.48), "text_align": "center" }));
         let keys = with(json!({ "type": "stack", "justify": "center", "align": "center" }), self.design.place(ring));
         let small = (ring.x0 - rect.x0 + side * 0.06).min(40.0);
-        let token =
-            self.tokens([(self.subject, (ring.x0 + side * 0.03 - small / 2.0, ring.y1 - small / 2.0).into(), small)]);
+        let place = ((ring.x0 + side * 0.03 - small / 2.0, ring.y1 - small / 2.0).into(), small);
+        let token = (self.scene.art.is_some() && small > 24.0).then(|| self.tokens([place])).into();
         self.arcs(ring).into_iter().chain([holding(keys, [value, label]), token]).collect()
     }
 
@@ -118,10 +119,7 @@ impl Stage<'_> {
         let places = if self.design.is_tall() { [34.0, 44.0, 70.0].map(above) } else { [0.66, 0.56, 0.44].map(beside) };
         let (ring, legend) = places.into_iter().find_map(|(ring, words)| Some((ring, self.legend(words)?)))?;
         (ring.width() > 20.0).then(|| {
-            self.arcs(ring)
-                .into_iter()
-                .chain([self.tokens([(self.subject, ring.center(), ring.width() * 0.45)]), legend])
-                .collect()
+            self.arcs(ring).into_iter().chain([self.tokens([(ring.center(), ring.width() * 0.45)]), legend]).collect()
         })
     }
 }
