@@ -162,6 +162,7 @@ pub(super) mod rule {
         MIN_X = 183, MAX_X = 184, COPIES_X = 189 or 1, HAS_MIN_X = 190, HAS_MAX_X = 191, FACTOR_Y = 185 or 1,
         MIN_Y = 186, MAX_Y = 187, COPIES_Y = 192 or 1, HAS_MIN_Y = 193, HAS_MAX_Y = 194, ALONG = 363,
         ORIENTS = 364 or 1, PATH_OFFSET = 365,
+        ORIGIN_X = 372, ORIGIN_Y = 373,
     }
 }
 

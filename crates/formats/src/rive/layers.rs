@@ -1,7 +1,7 @@
 //! An artboard as elements. Its hierarchy becomes groups, which open again wherever the order of drawing asks.
 
 use document::{Json, Object, limits};
-use kurbo::{Point, Rect};
+use kurbo::{Rect, Size};
 use serde_json::json;
 
 use super::{
@@ -16,6 +16,7 @@ use crate::{
     Result,
     import::{data_uri, number, object},
     refuse,
+    vector::pair,
 };
 
 /// Deeper than this, a group that only moves is dissolved into what it holds.
@@ -111,15 +112,15 @@ impl Stage<'_> {
 }
 
 impl Importer<'_> {
-    /// The outermost artboard, with its top left at the canvas's.
-    pub(super) fn canvas(&mut self, index: usize, stage: &Stage<'_>, host: &Host, zoom: f64) -> Result<Vec<Object>> {
-        let (elements, origin) = (self.board(index, stage, host)?, (Point::ZERO - stage.frame(0).origin()) * zoom);
-        let keys = [
-            ("x", unless(number(origin.x, 3), 0)),
-            ("y", unless(number(origin.y, 3), 0)),
-            ("scale", unless(number(zoom, 8), 1)),
-        ];
-        let keys = pivoted(object(keys));
+    /// The outermost artboard, fitted to the canvas's whole pixels.
+    pub(super) fn canvas(&mut self, index: usize, stage: &Stage<'_>, host: &Host, size: Size) -> Result<Vec<Object>> {
+        let (elements, frame) = (self.board(index, stage, host)?, stage.frame(0));
+        let (across, down) = (size.width / frame.width(), size.height / frame.height());
+        let keys = pivoted(object([
+            ("x", unless(number(-frame.x0 * across, 3), 0)),
+            ("y", unless(number(-frame.y0 * down, 3), 0)),
+            ("scale", unless(pair((across, down), 6), json!([1, 1]))),
+        ]));
         Ok(if keys.is_empty() { elements } else { vec![group(keys, elements)] })
     }
 

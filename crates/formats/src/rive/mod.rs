@@ -23,6 +23,7 @@ use std::collections::BTreeMap;
 use document::{Diagnostic, Document, Json, Severity, limits};
 use file::{File, Timeline};
 use keys::{board, time};
+use kurbo::Size;
 use layers::Host;
 use stage::{Play, Stage, Steps};
 
@@ -78,16 +79,17 @@ pub(crate) fn read(bytes: &[u8], choice: &Choice, probe: Prober<'_>) -> Result<(
         );
     }
     let zoom = (f64::from(limits::SIDE) / width.max(height)).min(1.0);
+    let size = (Size::new(width, height) * zoom).round().max(Size::new(1.0, 1.0));
     let host = Host { opacity: vec![1.0], pixel: width.max(height) * TOLERANCE, depth: 0 };
-    let elements = importer.canvas(chosen, &stage, &host, zoom)?;
+    let elements = importer.canvas(chosen, &stage, &host, size)?;
     if !steps.afford(0) {
         return stage::too_heavy();
     }
     let fonts: Vec<_> = importer.fonts.into_values().filter_map(|font| font.entry).collect();
     let document = object([
         ("name", Some(names[chosen]).filter(|name| !name.is_empty()).map(literal).into()),
-        ("width", number((width * zoom).max(1.0), 0)),
-        ("height", number((height * zoom).max(1.0), 0)),
+        ("width", number(size.width, 0)),
+        ("height", number(size.height, 0)),
         ("fps", timeline.map(|timeline| number(timeline.fps().min(limits::FPS), 0)).into()),
         ("duration", (steps.count > 1).then(|| number((steps.count - 1) as f64 * steps.seconds, 9)).into()),
         ("fonts", Some(fonts).filter(|fonts| !fonts.is_empty()).into()),

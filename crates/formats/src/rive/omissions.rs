@@ -2,7 +2,8 @@
 
 use super::{
     Importer,
-    keys::{kind, node},
+    file::Item,
+    keys::{kind, node, rule},
     stage::Stage,
 };
 use crate::choice::list;
@@ -44,6 +45,11 @@ impl Importer<'_> {
         }
         for (_, what) in LEFT_OUT.iter().filter(|(kinds, _)| kinds.iter().any(|kind| board.kinds.contains(kind))) {
             self.import.leave_out(place, what);
+        }
+        let follows_box =
+            |item: &Item| item.kind == kind::COPY_TRANSFORM && (item.is(rule::ORIGIN_X) || item.is(rule::ORIGIN_Y));
+        if board.items.iter().any(follows_box) {
+            self.import.leave_out(place, "constraints to a point of a box, which follow its origin");
         }
         if let Some(kind) = board.kinds.range(NEWEST + 1..).next() {
             self.import.leave_out(place, &format!("objects of a newer version of Rive, such as type {kind}"));

@@ -18,6 +18,8 @@ use crate::{
 
 /// Colours are whole levels of 255 at each step.
 const LEVEL: f64 = 1.1 / 255.0;
+/// That of Rive's player for the web.
+const MITER_LIMIT: u8 = 10;
 const SEQUENTIAL: f64 = 1.0;
 /// From number 14 on.
 const BLEND_MODES: [&str; 15] = [
@@ -167,11 +169,14 @@ impl View<'_> {
                 ("stroke_width", stage.numbers(sources, pixel / 2.0, width)),
                 ("stroke_linecap", word(paint::CAP, ["round", "square"])),
                 ("stroke_linejoin", word(paint::JOIN, ["round", "bevel"])),
+                ("stroke_miterlimit", (!stage.is(own, paint::JOIN, 0)).then_some(MITER_LIMIT).into()),
             ]));
             item.extend(stage.parts(own, &[kind::DASHES]).take(1).flat_map(|dashes| self.dashes(shape, dashes)));
         }
-        if stage.kind(own) == kind::FILL && stage.parts(own, &[kind::DASHES]).next().is_some() {
-            import.leave_out("", "dashes on fills");
+        let effects: Vec<_> = stage.parts(own, &[kind::DASHES, kind::TRIM]).map(|effect| stage.kind(effect)).collect();
+        let last = effects.len().saturating_sub(usize::from(stage.kind(own) == kind::STROKE));
+        if effects[..last].contains(&kind::DASHES) {
+            import.leave_out("", "dashes on fills, and what is done to dashes once they are cut");
         }
         item.extend(object([
             ("opacity", opacity),

@@ -38,7 +38,8 @@ impl View<'_> {
     /// The element for some paints of a shape, or of the artboard itself. `blends` gives them their blend modes.
     pub(super) fn shape(self, own: usize, paints: &[usize], blends: bool, import: &mut Import) -> Option<Object> {
         let stage = self.stage;
-        let is_single = paints.len() == 1;
+        // An element's opacity would keep its paint from blending.
+        let is_single = paints.len() == 1 && stage.blend_mode(own, Some(paints[0])).is_none();
         let opacity = stage.opacity(self.opacity_sources(own), |step| self.opacity(own, step));
         if paints.is_empty() || opacity == 0 {
             return None;

@@ -35,7 +35,8 @@ impl Ramp {
         let (from, mut to) = (needed[0].floor().clamp(-1e6, 1e6), needed[1].ceil());
         if gradient.spread_method() == SpreadMethod::Pad || once.is_empty() || !(to - from).is_normal() {
             // A sharp edge at the very end needs some room beyond it, for the colour that goes on.
-            let room = |end: f64| if once.iter().filter(|stop| stop.0 == end).count() > 1 { 0.02 } else { 0.0 };
+            let room =
+                |end: f64| if once.iter().filter(|stop| (stop.0 - end).abs() < 1e-4).count() > 1 { 0.02 } else { 0.0 };
             return Self { from: -room(0.0), to: 1.0 + room(1.0), stops: once };
         }
         if to - from > REPEATS {
