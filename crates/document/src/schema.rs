@@ -83,3 +83,19 @@ pub fn keyframe() -> Vec<Field> {
 pub fn variable() -> Vec<Field> {
     read::Declaration::default().fields()
 }
+
+/// The keys of some types, gathered by which of the types have them.
+pub fn grouped(kinds: &[(&'static str, Vec<Field>)]) -> Vec<(Vec<&'static str>, Vec<Field>)> {
+    let mut groups = Vec::<(Vec<&str>, Vec<Field>)>::new();
+    for field in kinds.iter().flat_map(|(_, fields)| fields) {
+        let same = |other: &Field| (other.name, other.about) == (field.name, field.about);
+        let owners: Vec<_> =
+            kinds.iter().filter(|(_, fields)| fields.iter().any(same)).map(|(kind, _)| *kind).collect();
+        match groups.iter_mut().find(|(known, _)| *known == owners) {
+            Some((_, fields)) if fields.iter().any(same) => {}
+            Some((_, fields)) => fields.push(field.clone()),
+            None => groups.push((owners, vec![field.clone()])),
+        }
+    }
+    groups
+}

@@ -83,19 +83,8 @@ impl Objects {
     }
 
     /// A union with a member for each type. The keys that nearly all of them have are written once.
-    fn union(&mut self, name: &str, kinds: &[(&str, Vec<Field>)]) -> String {
-        let has = |fields: &[Field], field: &Field| {
-            fields.iter().any(|own| (own.name, own.about) == (field.name, field.about))
-        };
-        let mut groups = Vec::<(Vec<&str>, Vec<Field>)>::new();
-        for field in kinds.iter().flat_map(|(_, fields)| fields) {
-            let owners: Vec<_> = kinds.iter().filter(|(_, fields)| has(fields, field)).map(|(kind, _)| *kind).collect();
-            match groups.iter_mut().find(|(known, _)| *known == owners) {
-                Some((_, fields)) if has(fields, field) => {}
-                Some((_, fields)) => fields.push(field.clone()),
-                None => groups.push((owners, vec![field.clone()])),
-            }
-        }
+    fn union(&mut self, name: &str, kinds: &[(&'static str, Vec<Field>)]) -> String {
+        let groups = schema::grouped(kinds);
         let called = |fields: &[Field]| format!("{name}{}", title(&fields[0].name.replace('_', " ")));
         let names: Vec<_> =
             groups.iter().enumerate().map(|(at, (_, fields))| format!("{}{at}", called(fields))).collect();

@@ -45,17 +45,8 @@ fn list(title: &str, fields: &[Field]) -> String {
 
 /// The keys of elements, gathered by which types have them.
 fn groups() -> Vec<(String, Vec<Field>)> {
-    let (elements, mut groups) = (schema::elements(), Vec::<(Vec<&str>, Vec<Field>)>::new());
-    for field in elements.iter().flat_map(|(_, fields)| fields) {
-        let same = |other: &Field| (other.name, other.about) == (field.name, field.about);
-        let owners: Vec<_> =
-            elements.iter().filter(|(_, fields)| fields.iter().any(same)).map(|(kind, _)| *kind).collect();
-        match groups.iter_mut().find(|(known, _)| *known == owners) {
-            Some((_, fields)) if fields.iter().any(same) => {}
-            Some((_, fields)) => fields.push(field.clone()),
-            None => groups.push((owners, vec![field.clone()])),
-        }
-    }
+    let elements = schema::elements();
+    let mut groups = schema::grouped(&elements);
     groups.sort_by_key(|(owners, _)| std::cmp::Reverse(owners.len()));
     let title = |owners: Vec<&str>| {
         let others: Vec<_> = elements.iter().map(|(kind, _)| *kind).filter(|kind| !owners.contains(kind)).collect();
