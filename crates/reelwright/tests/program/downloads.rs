@@ -11,13 +11,13 @@ use serde_json::json;
 use crate::{Desk, assert_color, text};
 
 /// A server that keeps the head of each request.
-struct Server {
-    host: String,
+pub(crate) struct Server {
+    pub(crate) host: String,
     requests: Arc<Mutex<Vec<String>>>,
 }
 
 impl Server {
-    fn new(answer: impl Fn(&str) -> Vec<u8> + Send + 'static) -> Self {
+    pub(crate) fn new(answer: impl Fn(&str) -> Vec<u8> + Send + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let server = Self { host: listener.local_addr().unwrap().to_string(), requests: Arc::default() };
         let requests = server.requests.clone();
@@ -33,17 +33,17 @@ impl Server {
         server
     }
 
-    fn count(&self) -> usize {
+    pub(crate) fn count(&self) -> usize {
         self.requests.lock().unwrap().len()
     }
 }
 
-fn response(head: &str, body: &[u8]) -> Vec<u8> {
+pub(crate) fn response(head: &str, body: &[u8]) -> Vec<u8> {
     [format!("HTTP/1.1 {head}\r\nconnection: close\r\ncontent-length: {}\r\n\r\n", body.len()).as_bytes(), body]
         .concat()
 }
 
-fn green(desk: &Desk) -> Vec<u8> {
+pub(crate) fn green(desk: &Desk) -> Vec<u8> {
     desk.ffmpeg("-f lavfi -i color=0x00ff00:s=8x8,format=rgb24 -frames:v 1 -c:v png -f image2pipe -")
 }
 
