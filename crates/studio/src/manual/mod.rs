@@ -7,13 +7,14 @@ use document::{art, icons};
 pub use reference::reference;
 pub use script::reference::declarations;
 
-const WRITTEN: [(&str, &str); 14] = [
+const WRITTEN: [(&str, &str); 15] = [
     ("guide", include_str!("../../../../docs/guide.md")),
     ("compose", include_str!("../../../../docs/compose.md")),
     ("design", include_str!("../../../../docs/design.md")),
     ("layout", include_str!("../../../../docs/layout.md")),
     ("text", include_str!("../../../../docs/text.md")),
     ("effects", include_str!("../../../../docs/effects.md")),
+    ("vectors", include_str!("../../../../docs/vectors.md")),
     ("timing", include_str!("../../../../docs/timing.md")),
     ("data", include_str!("../../../../docs/data.md")),
     ("media", include_str!("../../../../docs/media.md")),
