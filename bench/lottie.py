@@ -79,7 +79,7 @@ def main(files: list[str]) -> None:
         file, *times = line.split("\t")
         # A process each, since ThorVG crashes on some files.
         theirs = subprocess.run(
-            [sys.executable, __file__, "--thorvg", file], env=ONE_THREAD, capture_output=True, text=True
+            [sys.executable, __file__, "--thorvg", file], env=ONE_THREAD, capture_output=True, text=True, check=False
         )
         if theirs.returncode == 0:
             rows[Path(file).name] = [*map(float, times), float(theirs.stdout.split()[-1])]

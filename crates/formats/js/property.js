@@ -20,6 +20,13 @@ export function clock() {
 
 export const copy = (value) => (Array.isArray(value) ? value.map(copy) : value);
 
+/** A result with as many parts as the property has. */
+function fitted(result, like) {
+  if (!Array.isArray(result)) return result;
+  if (typeof like === "number") return plain(result[0]);
+  return Array.isArray(like) ? like.map((own, at) => (at < 2 || Number.isFinite(result[at]) ? plain(result[at]) : own)) : result;
+}
+
 export class Property {
   /** `place` has its `layer`, the group that is its `parent`, and the `scope` of names that its layer gives. */
   constructor(json, place, seed) {
@@ -52,7 +59,7 @@ export class Property {
       const body = code.includes("$bm_rt") ? `var $bm_rt; ${code}\n;return $bm_rt` : `return eval(${JSON.stringify(code)})`;
       this.code ??= new Function("$scope", `with ($scope) return function () { ${body} }`)(this.scope());
       const result = this.code();
-      const value = Array.isArray(plain(result)) ? plain(result).map(plain) : plain(result);
+      const value = fitted(plain(result), this.keys[0]?.value ?? this.json.k);
       const known = { value, link: result?.isProperty, moves: now.moves, isRandom: now.isRandom, lacks: now.lacks };
       this.known.set(known.moves ? time : "always", known);
       return known;
@@ -89,7 +96,7 @@ export class Property {
     const { keys, place, seed } = this;
     const key = (index) => {
       const { time, value } = keys[index - 1];
-      return Object.assign({ index, time, value: copy(value) }, Array.isArray(value) ? value : {});
+      return Object.assign({ index, time, value: copy(value) }, [value].flat());
     };
     const velocityAtTime = (time) => div(sub(read(time + 5e-5), read(time - 5e-5)), 1e-4);
     const speedAtTime = (time) => FUNCTIONS.length(velocityAtTime(time));

@@ -37,7 +37,7 @@ fn what_cannot_be_read_says_why() {
         (b"[]", "an object"),
         (b"{\"elements\": [{\"x\": 1, \"y\": [2.5, null],\n\"x\": 2}]}", "`x` is given twice at line 2"),
         (b"<html/>", "HTML"),
-        (b"PK\x03\x04", "zip"),
+        (b"PK\x03\x04", "archive"),
         (b"{\"fr\": 0, \"layers\": []}", "Lottie"),
     ] {
         let message = from_bytes(bytes, &Choice::default(), &|_| Vec::new()).unwrap_err().message;
@@ -75,7 +75,7 @@ fn ckp_keeps_its_meanings() {
 #[test]
 fn an_old_lottie_keeps_its_end_values_and_colours() {
     let fill = json!({ "ty": "fl", "c": { "k": [255, 128, 0, 255] }, "o": { "k": [{ "t": 10, "s": [0], "e": [100] }, { "t": 20 }] } });
-    let layer = json!({ "ty": 4, "nm": "a.b", "ip": 10, "op": 30, "ks": {}, "shapes": [{ "ty": "el", "p": { "k": [0, 0] }, "s": { "k": [9, 9] } }, fill, { "ty": "rp" }] });
+    let layer = json!({ "ty": 4, "nm": "a.b", "ip": 10, "op": 30, "ks": {}, "shapes": [{ "ty": "el", "p": { "k": [0, 0] }, "s": { "k": [9, 9] } }, fill, { "ty": "tw" }] });
     let (document, warnings) =
         imported(json!({ "v": "4.0.0", "fr": 10, "ip": 5, "op": 30, "w": 50, "h": 50, "layers": [layer] }));
     let element = &document["elements"][0];
@@ -84,5 +84,5 @@ fn an_old_lottie_keeps_its_end_values_and_colours() {
         element["items"][0],
         json!({ "type": "fill", "fill": "#ff8000", "opacity": [{ "time": 0, "value": 0 }, { "time": 1, "value": 1 }] })
     );
-    assert_eq!(warnings, ["left out: repeaters"]);
+    assert_eq!(warnings, ["left out: twist"]);
 }

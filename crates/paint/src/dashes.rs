@@ -1,6 +1,6 @@
-//! Dashed lines, cut into their dashes.
+//! Lines made ready to stroke: cut into their dashes, and rid of curves that the stroker fails on.
 
-use kurbo::{BezPath, PathEl, Shape, Stroke};
+use kurbo::{BezPath, Line, ParamCurveNearest, PathEl, Point, Shape, Stroke};
 
 /// A line with more dashes than this is drawn whole, since they would be finer than pixels or take for ever.
 const MOST: f64 = 100_000.0;
@@ -24,4 +24,21 @@ pub(crate) fn dashed(path: &BezPath, stroke: &Stroke) -> BezPath {
         }
     }
     dashes
+}
+
+/// The path with a line for each curve whose handles are within `tolerance` of one.
+/// kurbo can make NaN of such a curve, and the whole stroke is then lost. Lines are quicker too.
+pub(crate) fn straightened(path: &BezPath, tolerance: f64) -> impl Iterator<Item = PathEl> {
+    path.iter().scan((Point::ZERO, Point::ZERO), move |(start, last), element| {
+        let from = std::mem::replace(last, element.end_point().unwrap_or(*start));
+        let is_near = |handle| Line::new(from, *last).nearest(handle, 0.0).distance_sq < tolerance * tolerance;
+        Some(match element {
+            PathEl::CurveTo(a, b, to) if is_near(a) && is_near(b) => PathEl::LineTo(to),
+            PathEl::MoveTo(to) => {
+                *start = to;
+                element
+            }
+            _ => element,
+        })
+    })
 }

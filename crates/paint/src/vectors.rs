@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use frame::{Blend, Brush, Effect, Geometry, Kind, Op, Style};
-use kurbo::{Affine, Shape, Stroke};
+use kurbo::{Affine, BezPath, Shape, Stroke};
 use peniko::{Color, Fill, ImageAlphaType, ImageQuality, ImageSampler};
 use vello_cpu::{
     Glyph, Image, ImageSource, PixelMetadata, Pixmap, PixmapMut, RasterizerSettings, RenderContext, ResetOptions,
@@ -12,10 +12,13 @@ use vello_cpu::{
 
 use crate::{
     BAND, Texture, Textures,
-    dashes::dashed,
+    dashes::{dashed, straightened},
     ramp::Ramp,
     sheet::{Area, Sheet, View},
 };
+
+/// A curve that strays less than this many pixels from a line is stroked as one.
+const STRAIGHT: f64 = 0.005;
 
 /// A picture as the rasteriser holds it.
 pub(crate) struct Pattern(Arc<Pixmap>);
@@ -23,11 +26,13 @@ pub(crate) struct Pattern(Arc<Pixmap>);
 pub(crate) struct Rasteriser {
     context: RenderContext,
     resources: Resources,
+    /// The line that is being stroked.
+    line: BezPath,
 }
 
 impl Default for Rasteriser {
     fn default() -> Self {
-        Self { context: RenderContext::new(1, 1), resources: Resources::new() }
+        Self { context: RenderContext::new(1, 1), resources: Resources::new(), line: BezPath::new() }
     }
 }
 
@@ -94,7 +99,7 @@ impl Rasteriser {
                         self.context.set_paint_transform(gradient.1);
                     }
                 }
-                self.cover(geometry, style);
+                self.cover(geometry, style, (view.transform * *transform).spectral_norm());
             }
             Kind::Image { source, crop, transform } => {
                 let transform = view.transform * *transform;
@@ -124,24 +129,23 @@ impl Rasteriser {
         }
     }
 
-    fn cover(&mut self, geometry: &Geometry, style: &Style) {
+    fn cover(&mut self, geometry: &Geometry, style: &Style, zoom: f64) {
         let context = &mut self.context;
         match style {
             Style::Fill(rule) => context.set_fill_rule(*rule),
-            Style::Stroke(stroke)
-                if !stroke.dash_pattern.is_empty()
-                    && let Geometry::Path(outline) = geometry =>
-            {
-                context.set_stroke(Stroke { dash_pattern: Default::default(), ..(**stroke).clone() });
-                return context.stroke_path(&dashed(outline.path(), stroke));
-            }
             Style::Stroke(stroke) => context.set_stroke((**stroke).clone()),
         }
         match (geometry, style) {
             (Geometry::Rect(rect), Style::Fill(_)) => context.fill_rect(rect),
             (Geometry::Rect(rect), Style::Stroke(_)) => context.stroke_rect(rect),
             (Geometry::Path(outline), Style::Fill(_)) => context.fill_path(outline.path()),
-            (Geometry::Path(outline), Style::Stroke(_)) => context.stroke_path(outline.path()),
+            (Geometry::Path(outline), Style::Stroke(stroke)) => {
+                let dashes = (!stroke.dash_pattern.is_empty()).then(|| dashed(outline.path(), stroke));
+                self.line.truncate(0);
+                self.line.extend(straightened(dashes.as_ref().unwrap_or(outline.path()), STRAIGHT / zoom));
+                context.set_stroke(Stroke { dash_pattern: Default::default(), ..(**stroke).clone() });
+                context.stroke_path(&self.line);
+            }
             (Geometry::Glyphs(run), _) => {
                 let glyphs = run.glyphs.iter().map(|glyph| Glyph { id: glyph.id, x: glyph.x, y: glyph.y });
                 // Hinting would make moving text shimmer.

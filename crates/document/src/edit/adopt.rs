@@ -104,11 +104,11 @@ impl Document {
         taken.extend(["root", "parent", "prev"].map(String::from));
         let name: String = name.chars().map(|c| if c.is_alphanumeric() { c } else { '_' }).collect();
         let name = if name.starts_with(char::is_alphabetic) { name } else { format!("import_{name}") };
-        let one = |taken| free(vec![name.clone()], taken).remove(&name).unwrap_or_default();
-        let id = element.get("id").and_then(Json::as_str).map_or_else(|| one(taken.clone()), String::from);
-        taken.insert(id.clone());
+        // One name for both, since the element of an earlier import in the same edit is not in the document yet.
         let mut components = HashSet::from_iter(keys(&self.0["components"]));
-        let component = one(components.clone());
+        let component = free(vec![name.clone()], &taken | &components).remove(&name).unwrap_or_default();
+        let id = element.get("id").and_then(Json::as_str).unwrap_or(&component).to_owned();
+        taken.extend(components.iter().chain([&id]).cloned());
         components.insert(component.clone());
 
         let list = |json: &Json| {

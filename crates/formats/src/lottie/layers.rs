@@ -110,6 +110,8 @@ impl<'j> Importer<'j> {
             if is_deep || !turns.is_empty() {
                 self.import.leave_out(path, "depth: each 3D layer turns by itself, with no camera and no orientation");
             }
+            // With no camera, the players draw no perspective.
+            keys.extend((!turns.is_empty()).then(|| ("perspective".into(), "10000%".into())));
             keys.extend(turns);
         }
         keys

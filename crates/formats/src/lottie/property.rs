@@ -133,6 +133,7 @@ impl Clock<'_> {
 
     /// `closed` is for old files, whose vertices do not say.
     pub(super) fn path(self, property: &Json, closed: bool) -> Json {
+        let is_still = keyframes(property).is_empty();
         self.animated(property, |value| {
             let value = value.get(0).unwrap_or(value);
             let vertex = |(index, at)| {
@@ -143,9 +144,12 @@ impl Clock<'_> {
             vertices.extend(vertices.first().copied().filter(|_| closed));
             let point = |point: Vec2| format!("{} {}", number(point.x, PLACES), number(point.y, PLACES));
             let mut data = vertices.first().map(|first| format!("M{}", point(first[1]))).unwrap_or_default();
-            // All curves, so that any two paths with as many vertices can morph.
-            for ends in vertices.windows(2) {
-                _ = write!(data, "C{} {} {}", point(ends[0][2]), point(ends[1][0]), point(ends[1][1]));
+            for [[_, from, out], [into, to, _]] in vertices.array_windows().copied() {
+                // A morph moves handles too, so it needs them even where they lie on their vertices.
+                _ = match is_still && (out, into) == (from, to) {
+                    true => write!(data, "L{}", point(to)),
+                    false => write!(data, "C{} {} {}", point(out), point(into), point(to)),
+                };
             }
             (data + if closed { "Z" } else { "" }).into()
         })

@@ -132,7 +132,7 @@ impl Importer<'_> {
                     ("pivot", Some(clock.point(&step["a"])).filter(|pivot| !pivot.is_null()).unwrap_or(json!([0, 0]))),
                     ("start_opacity", clock.share(&step["so"], 1.0)),
                     ("end_opacity", clock.share(&step["eo"], 1.0)),
-                    ("reverse", (item["m"] == 2).then_some(true).into()),
+                    ("reverse", (item["m"] != 2).then_some(true).into()),
                 ]);
                 let is_kept = |key: &str| ["translate", "scale", "rotation"].contains(&key);
                 repeat.extend(clock.transform(step).into_iter().filter(|(key, _)| is_kept(key)));

@@ -29,16 +29,29 @@ struct Ramp {
     geometry: (Vec2, Vec2),
     /// A radial gradient's brightest point, in radii from the centre.
     focus: Vec2,
-    stops: Vec<(f64, Color)>,
+    stops: Vec<(f64, Shade)>,
     separate_alpha: bool,
     extend: Extend,
+}
+
+/// A stop's colour, and whether that blends apart from its opacity.
+#[derive(Clone, Copy)]
+struct Shade(Color, bool);
+
+impl Lerp for Shade {
+    fn lerp(self, to: Self, u: f64) -> Self {
+        let part = |part: usize| {
+            f64::from(self.0.components[part]).lerp(to.0.components[part].into(), u).clamp(0.0, 1.0) as f32
+        };
+        Self(if self.1 { Color::new(std::array::from_fn(part)) } else { Lerp::lerp(self.0, to.0, u) }, self.1)
+    }
 }
 
 impl Lerp for Settled {
     fn lerp(self, to: Self, u: f64) -> Self {
         let flat = |ramp: &Ramp, color| {
             Self::Ramp(Box::new(Ramp {
-                stops: ramp.stops.iter().map(|stop| (stop.0, color)).collect(),
+                stops: ramp.stops.iter().map(|stop| (stop.0, Shade(color, ramp.separate_alpha))).collect(),
                 ..ramp.clone()
             }))
         };
@@ -85,7 +98,9 @@ fn ramp(gradient: &value::Gradient, clock: &Clock<'_>, rect: Rect, em: f64) -> R
         }
         GradientType::Conic => (origin + center, Vec2::splat(angle.unwrap_or(0.0))),
     };
-    let stops = gradient.stops.at(clock, |stops| stops.0.iter().map(|stop| (stop.offset, stop.color)).collect());
+    let stops = gradient.stops.at(clock, |stops| {
+        stops.0.iter().map(|stop| (stop.offset, Shade(stop.color, gradient.separate_alpha))).collect()
+    });
     let extend = [Extend::Pad, Extend::Repeat, Extend::Reflect][gradient.spread as usize];
     Ramp { kind: gradient.r#type, geometry, focus, stops, separate_alpha: gradient.separate_alpha, extend }
 }
@@ -101,7 +116,7 @@ fn settle(paint: &Animated<Paint>, clock: &Clock<'_>, rect: Rect, em: f64) -> Se
 pub(super) fn color(paint: &Animated<Paint>, clock: &Clock<'_>) -> Color {
     match settle(paint, clock, Rect::ZERO, 0.0) {
         Settled::Solid(color) => color,
-        Settled::Ramp(ramp) => ramp.stops.first().map_or(Color::TRANSPARENT, |stop| stop.1),
+        Settled::Ramp(ramp) => ramp.stops.first().map_or(Color::TRANSPARENT, |stop| stop.1.0),
     }
 }
 
@@ -125,13 +140,13 @@ pub(super) fn brush(paint: &Animated<Paint>, clock: &Clock<'_>, rect: Rect, em: 
     };
     // Easings that overshoot can put offsets out of order, and the ends are given so that the end colours go on.
     let mut offset = 0.0;
-    let ends = |end: Option<&(f64, Color)>, at| end.map(|stop| (at, stop.1));
+    let ends = |end: Option<&(f64, Shade)>, at| end.map(|stop| (at, stop.1));
     let stops =
         ends(ramp.stops.first(), 0.0).into_iter().chain(ramp.stops.iter().copied()).chain(ends(ramp.stops.last(), 1.0));
     let stops: Vec<ColorStop> = stops
         .map(|stop| {
             offset = stop.0.clamp(offset, 1.0);
-            (offset as f32, stop.1).into()
+            (offset as f32, stop.1.0).into()
         })
         .collect();
     let alpha = if ramp.separate_alpha {

@@ -3,6 +3,7 @@
 mod layout;
 mod robustness;
 mod timing;
+mod vectors;
 
 use document::{Diagnostic, Document, Inputs, Json, Probe, Sound, Time, Visual};
 use frame::ContentId;
