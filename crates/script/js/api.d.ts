@@ -45,7 +45,7 @@ interface Keyed {
 
 /** Times here are in the element's own clock, and keys may be dot paths such as `"trim.end"`. */
 interface Animating {
-  /** Writes keyframes that take keys to values. Calls chain, each starting where the last one of those keys ended. `el.animate({scale: 1, opacity: 1}, {from: {scale: 0, opacity: 0}, easing: "spring"}).animate({opacity: 0}, {delay: 2})` */
+  /** Writes keyframes that take keys to values; a list is `[x, y]`, and not from and to. Calls chain, each starting where the last one of those keys ended. `el.animate({scale: 1, opacity: 1}, {from: {scale: 0, opacity: 0}, easing: "spring"}).animate({opacity: 0}, {delay: 2})` */
   animate(to: Changes, options?: Tween): this;
   /** Puts one keyframe in its place, instead of any at that time. The last argument is its easing, or its other keys. `el.keyframe("x", 1, 300, "ease-out-back")` */
   keyframe(key: string, time: Time, value: any, step?: Easing | Step): this;

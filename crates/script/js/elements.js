@@ -14,7 +14,10 @@ export const linkOf = (id) => `${id}_link`;
  * An element's own link, if it has one.
  * @param {Handle} element
  */
-export const ownLink = (element) => (element.get("follow") === linkOf(element.id) && ask("has", linkOf(element.id)) ? handle(linkOf(element.id)) : undefined);
+export const ownLink = (element) =>
+  element.get("follow") === linkOf(element.id) && ask("has", linkOf(element.id))
+    ? handle(linkOf(element.id))
+    : undefined;
 
 /**
  * @param {Handle} within
@@ -23,9 +26,11 @@ export const ownLink = (element) => (element.get("follow") === linkOf(element.id
  * @returns {Handle[]}
  */
 function search(within, query, first) {
-  const test = query instanceof RegExp
-    ? (/** @type {Handle} */ element) => [element.id, element.name].some((text) => text !== undefined && text.search(query) >= 0)
-    : query;
+  const test =
+    query instanceof RegExp
+      ? (/** @type {Handle} */ element) =>
+          [element.id, element.name].some((text) => text !== undefined && text.search(query) >= 0)
+      : query;
   if (typeof test === "function") {
     const all = search(within, undefined, false);
     return first ? [all.find((element) => test(element)) ?? []].flat() : all.filter((element) => test(element));
@@ -89,8 +94,14 @@ export function componentsOf(element) {
  */
 export function warnIfShared(element) {
   const [uses, components] = [new Set(usesIn(element)), new Set(componentsOf(element))];
-  const other = uses.size > 0 && usesIn(handle("root")).find((use) => !uses.has(use) && use.component && components.has(use.component));
-  if (other) ask("warn", `${other} shows ${other.component} too, and so changes with ${element}; \`detach\` one of them first if it should not`);
+  const other =
+    uses.size > 0 &&
+    usesIn(handle("root")).find((use) => !uses.has(use) && use.component && components.has(use.component));
+  if (other)
+    ask(
+      "warn",
+      `${other} shows ${other.component} too, and so changes with ${element}; \`detach\` one of them first if it should not`,
+    );
 }
 
 /** @type {(element: Handle | null) => Handle[]} */
@@ -160,10 +171,16 @@ export const arranging = {
   },
 
   toComponent(name) {
-    expect(typeof name === "string" && /^[^.[\]]+$/.test(name) && !ask("has", `components.${name}`), "a new name for a component", name);
+    expect(
+      typeof name === "string" && /^[^.[\]]+$/.test(name) && !ask("has", `components.${name}`),
+      "a new name for a component",
+      name,
+    );
     expect(this.parent, "an element that has a parent", this);
     const keys = Object.entries(this.get());
-    const [outer, inner] = [true, false].map((isTie) => Object.fromEntries(keys.filter(([key]) => TIES.includes(key) === isTie)));
+    const [outer, inner] = [true, false].map((isTie) =>
+      Object.fromEntries(keys.filter(([key]) => TIES.includes(key) === isTie)),
+    );
     ask("edit", { op: "replace", id: this, element: { type: "use", ref: name, ...outer } });
     put(handle("root"), `components.${name}`, inner);
     return this;
@@ -171,9 +188,12 @@ export const arranging = {
 
   detach() {
     const shared = componentsOf(this).map((own) => own.id.slice("components.".length));
-    const names = Object.fromEntries(shared.map((name) => [name, freshId(`components.${name}`).slice("components.".length)]));
+    const names = Object.fromEntries(
+      shared.map((name) => [name, freshId(`components.${name}`).slice("components.".length)]),
+    );
     const own = usesIn(this).filter((use) => lineage(use).includes(this));
-    for (const name of shared) put(handle("root"), `components.${names[name]}`, renamed(handle(`components.${name}`).get(), new Map(), names));
+    for (const name of shared)
+      put(handle("root"), `components.${names[name]}`, renamed(handle(`components.${name}`).get(), new Map(), names));
     own.forEach((use) => use.set({ ref: names[use.get("ref")] }));
     return this;
   },
@@ -199,11 +219,18 @@ export function group(elements, keys = {}) {
   expect(Array.isArray(elements) && elements.length > 0, "a list of elements", elements);
   const members = new Set(elements.map(resolve));
   const [{ parent }] = members;
-  expect(parent && [...members].every((member) => member.parent === parent), "elements that have the same parent", elements);
+  expect(
+    parent && [...members].every((member) => member.parent === parent),
+    "elements that have the same parent",
+    elements,
+  );
   const links = new Set([...members].map(ownLink));
   const ordered = parent.children.filter((child) => members.has(child) || links.has(child));
   const { id, ...others } = keys;
-  const made = parent.add({ type: "group", id: id ?? undefined, elements: [] }, { after: ordered.findLast((child) => members.has(child)) });
+  const made = parent.add(
+    { type: "group", id: id ?? undefined, elements: [] },
+    { after: ordered.findLast((child) => members.has(child)) },
+  );
   ordered.forEach((member) => member.move({ parent: made }));
   return made.set(others);
 }

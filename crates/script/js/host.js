@@ -17,6 +17,9 @@ function strict(key, value) {
     const what = Array.isArray(this) ? "an item of a list" : `\`${key}\``;
     throw new Error(isLost ? `${what} is ${value}` : `${what} is a function; \`bake\` turns one into keyframes`);
   }
+  if (typeof value === "string" && !value.isWellFormed()) {
+    throw new Error('a text has half of an emoji in it; split text with [...text], and not with text.split("")');
+  }
   return value;
 }
 
@@ -40,9 +43,11 @@ export const isObject = (value) => typeof value === "object" && value !== null &
  */
 export const show = (value) =>
   stringify(value, (_, inner) => {
+    if (typeof inner === "string") return inner.toWellFormed();
     if (inner instanceof Set) return [...inner];
     if (inner instanceof Map) return Object.fromEntries(inner);
-    const isWord = typeof inner === "number" ? !Number.isFinite(inner) : typeof inner === "bigint" || inner instanceof Error;
+    const isWord =
+      typeof inner === "number" ? !Number.isFinite(inner) : typeof inner === "bigint" || inner instanceof Error;
     return isWord ? String(inner) : inner;
   });
 
@@ -68,7 +73,10 @@ export function optionsOf(given, known) {
   if (given === undefined) return {};
   expect(isObject(given), `options such as {${known.join(", ")}}`, given);
   const word = Object.keys(given).find((key) => !known.includes(key));
-  if (word) throw new Error(`there is no option \`${word}\`; there are ${known.join(", ")}${ask("nearest", { word, among: known })}`);
+  if (word)
+    throw new Error(
+      `there is no option \`${word}\`; there are ${known.join(", ")}${ask("nearest", { word, among: known })}`,
+    );
   return given;
 }
 

@@ -16,7 +16,9 @@ const handles = new Map();
 function unknown(target, word) {
   const among = [partPrototype, handlePrototype].flatMap((methods) => Object.keys(methods));
   const usual = `; keys are read with get("${word}") and written with set({${word}: …}), and \`methods()\` lists the rest`;
-  const hint = among.includes(word) ? "; that is for whole elements" : (word.length > 3 && ask("nearest", { word, among })) || usual;
+  const hint = among.includes(word)
+    ? "; that is for whole elements"
+    : (word.length > 3 && ask("nearest", { word, among })) || usual;
   return new Error(`${target} has no \`${word}\`${hint}`);
 }
 
@@ -119,7 +121,11 @@ export const keyed = {
   },
 
   set(keys, value = undefined) {
-    expect(isObject(keys) || (typeof keys === "string" && value !== undefined), 'keys such as {fill: "red"}, or a key and a value', keys);
+    expect(
+      isObject(keys) || (typeof keys === "string" && value !== undefined),
+      'keys such as {fill: "red"}, or a key and a value',
+      keys,
+    );
     update(this, "set", typeof keys === "string" ? { [keys]: value } : keys);
     return this;
   },
@@ -140,8 +146,15 @@ export const keyed = {
   items(type) {
     /** @type {(items: any, path: string) => string[]} */
     const paths = (items, path) =>
-      (Array.isArray(items) ? items.map((item, at) => [item, `${path}.${at}`]) : isObject(items) ? [[items, path]] : [])
-        .flatMap(([item, own]) => [...(type === undefined || item.type === type ? [own] : []), ...paths(item.items, `${own}.items`)]);
+      (Array.isArray(items)
+        ? items.map((item, at) => [item, `${path}.${at}`])
+        : isObject(items)
+          ? [[items, path]]
+          : []
+      ).flatMap(([item, own]) => [
+        ...(type === undefined || item.type === type ? [own] : []),
+        ...paths(item.items, `${own}.items`),
+      ]);
     return paths(this.get("items"), "items").map((path) => this.part(path));
   },
 };

@@ -3,15 +3,18 @@ import { coloring } from "./colors.js";
 import { arranging, edit, group } from "./elements.js";
 import { ask, expect, isObject, show } from "./host.js";
 import { handle, handlePrototype, isPart, keyed, partPrototype, resolve } from "./keys.js";
-import { animating, easing, mix, moving, stagger } from "./motion.js";
+import { animating } from "./motion.js";
 import { path, pointOnPath } from "./paths.js";
 import { rigging } from "./rig.js";
+import { easing, mix, moving, stagger } from "./timing.js";
 import { random, seedRandom, stopClock } from "./world.js";
 
 // A trace must reach from the deepest helper up to the script's own line.
 Reflect.set(Error, "stackTraceLimit", 64);
-for (const methods of [keyed, animating]) Object.defineProperties(partPrototype, Object.getOwnPropertyDescriptors(methods));
-for (const methods of [arranging, coloring, moving, rigging]) Object.defineProperties(handlePrototype, Object.getOwnPropertyDescriptors(methods));
+for (const methods of [keyed, animating])
+  Object.defineProperties(partPrototype, Object.getOwnPropertyDescriptors(methods));
+for (const methods of [arranging, coloring, moving, rigging])
+  Object.defineProperties(handlePrototype, Object.getOwnPropertyDescriptors(methods));
 
 /** @type {(service: string, options?: object) => any} */
 function serve(service, options = {}) {
@@ -20,16 +23,30 @@ function serve(service, options = {}) {
 }
 
 /** @type {(list: string) => (...values: unknown[]) => void} */
-const writer = (list) => (...values) => {
-  const text = values.map((value) => (typeof value !== "object" || value instanceof Error || isPart(value) ? String(value) : show(value)));
-  ask(list, text.join(" ").slice(0, 100_000).toWellFormed());
-};
+const writer =
+  (list) =>
+  (...values) => {
+    const text = values.map((value) =>
+      typeof value !== "object" || value instanceof Error || isPart(value) ? String(value) : show(value),
+    );
+    ask(list, text.join(" ").slice(0, 100_000).toWellFormed());
+  };
 
 const [doc, log, warn] = [handle("root"), writer("log"), writer("warn")];
 
 /** @type {Partial<typeof globalThis>} */
 const api = {
-  doc, group, edit, stagger, easing, mix, random, path, pointOnPath, log, warn,
+  doc,
+  group,
+  edit,
+  stagger,
+  easing,
+  mix,
+  random,
+  path,
+  pointOnPath,
+  log,
+  warn,
   console: { log, info: log, debug: log, warn, error: warn },
   canvas: () => ask("canvas"),
   add: (element, place) => doc.add(element, place),

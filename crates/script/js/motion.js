@@ -1,17 +1,55 @@
-// Keyframes, presets and their timing.
+// Writing keyframes, and changing those that are there.
 import { ask, expect, isObject, optionsOf, show, tidy } from "./host.js";
 import { idOf, ownKeys, put, resolve } from "./keys.js";
-import { animatedIn, corners, countUpTo, framesIn, listAt, reversed, seconds, secondsOf, splice, writeFrames } from "./tracks.js";
+import {
+  animatedIn,
+  corners,
+  countUpTo,
+  framesIn,
+  listAt,
+  reversed,
+  seconds,
+  secondsOf,
+  splice,
+  writeFrames,
+} from "./tracks.js";
 
 /**
  * What keys are when they are not written, by their last step or their last two.
  * @type {Record<string, unknown>}
  */
 const RESTING = {
-  opacity: 1, scale: 1, volume: 1, speed: 1, translate: [0, 0], rotation: 0, rotation_x: 0, rotation_y: 0, skew: 0, blur: 0,
-  expand: 0, gap: 0, padding: 0, border_radius: 0, letter_spacing: 0, stroke_dashoffset: 0, offset_distance: 0, offset: 0,
-  brightness: 1, contrast: 1, saturate: 1, grayscale: 0, sepia: 0, invert: 0, hue_rotate: 0,
-  start: 0, end: 1, font_weight: 400, "shadow.x": 0, "shadow.y": 8, "shadow.blur": 24,
+  opacity: 1,
+  scale: 1,
+  volume: 1,
+  speed: 1,
+  translate: [0, 0],
+  rotation: 0,
+  rotation_x: 0,
+  rotation_y: 0,
+  skew: 0,
+  blur: 0,
+  expand: 0,
+  gap: 0,
+  padding: 0,
+  border_radius: 0,
+  letter_spacing: 0,
+  stroke_dashoffset: 0,
+  offset_distance: 0,
+  offset: 0,
+  brightness: 1,
+  contrast: 1,
+  saturate: 1,
+  grayscale: 0,
+  sepia: 0,
+  invert: 0,
+  hue_rotate: 0,
+  start: 0,
+  end: 1,
+  font_weight: 400,
+  "shadow.x": 0,
+  "shadow.y": 8,
+  "shadow.blur": 24,
 };
 
 /**
@@ -36,7 +74,8 @@ function implied(part, key) {
     return isLaidOut ? 0 : `${tidy(share[key === "x" ? 0 : 1] - fixed[key === "x" ? 0 : 1])}%`;
   }
   if (steps.length === 2 && key === "fill") {
-    for (let up = resolve(idOf(part)).parent; up; up = up.parent) if (typeof up.get(key) === "string") return up.get(key);
+    for (let up = resolve(idOf(part)).parent; up; up = up.parent)
+      if (typeof up.get(key) === "string") return up.get(key);
   }
   throw new Error(`${part} has no \`${key}\` of its own to start from; set it first, or give it in \`from\``);
 }
@@ -90,16 +129,28 @@ const flat = (keys, prefix = "") =>
 export const animating = {
   animate(to, options) {
     expect(isObject(to), "the values to go to, such as {opacity: 1}", to);
-    const { from = {}, time, delay = 0, duration = 0.5, easing = "ease-in-out" } = optionsOf(options, ["from", "time", "delay", "duration", "easing"]);
+    const {
+      from = {},
+      time,
+      delay = 0,
+      duration = 0.5,
+      easing = "ease-in-out",
+    } = optionsOf(options, ["from", "time", "delay", "duration", "easing"]);
     const [starts, ends] = [new Map(flat(from)), new Map(flat(to))];
     const keys = [...new Set([...ends.keys(), ...starts.keys()])];
     const latest = () => Math.max(0, ...keys.map((key) => lastFrame(this, key)?.time ?? 0));
     const [start, length] = [tidy(seconds(this, time ?? latest()) + seconds(this, delay)), seconds(this, duration)];
     expect(length >= 0, "a `duration` from 0 up", duration);
-    const values = keys.map((key) => [starts.get(key) ?? current(this, key, start), ends.get(key) ?? current(this, key, start + length)]);
+    const values = keys.map((key) => [
+      starts.get(key) ?? current(this, key, start),
+      ends.get(key) ?? current(this, key, start + length),
+    ]);
     keys.forEach((key, at) => {
       const [first, last] = values[at];
-      const frames = [{ time: start, value: first, easing }, { time: tidy(start + length), value: last }];
+      const frames = [
+        { time: start, value: first, easing },
+        { time: tidy(start + length), value: last },
+      ];
       const list = listAt(this, key);
       // What it did before stays as it was, and then it jumps to `from`.
       const before = list && countUpTo(this, list, start - 5e-7) > 0 ? current(this, key, start) : first;
@@ -109,7 +160,11 @@ export const animating = {
   },
 
   keyframe(key, time, value, step) {
-    expect(typeof key === "string" && value !== undefined && value !== null, "a key, a time and a value", [key, time, value]);
+    expect(typeof key === "string" && value !== undefined && value !== null, "a key, a time and a value", [
+      key,
+      time,
+      value,
+    ]);
     const rest = isObject(step) ? step : { easing: step };
     splice(this, key, [{ time: typeof time === "number" ? tidy(time) : time, value, ...rest }]);
     return this;
@@ -121,8 +176,14 @@ export const animating = {
 
   removeKeyframes(key, from, to) {
     const frames = framesIn(this.get(key)) ?? [];
-    const [start, end] = [from === undefined ? -Infinity : seconds(this, from), to === undefined ? Infinity : seconds(this, to)];
-    const times = secondsOf(this, frames.map((frame) => frame.time));
+    const [start, end] = [
+      from === undefined ? -Infinity : seconds(this, from),
+      to === undefined ? Infinity : seconds(this, to),
+    ];
+    const times = secondsOf(
+      this,
+      frames.map((frame) => frame.time),
+    );
     const kept = frames.filter((_, at) => times[at] < start || times[at] > end);
     if (kept.length > 0) writeFrames(this, key, kept);
     else if (frames.length > 0) put(this, key, frames[frames.length - 1].value);
@@ -143,7 +204,13 @@ export const animating = {
     ask("ease", { easing, shares: [] });
     for (const own of chosen(this, key)) {
       const frames = framesIn(this.get(own)) ?? [];
-      writeFrames(this, own, frames.map((frame, at) => (frame.easing === "hold" || at === frames.length - 1 ? frame : { ...frame, easing, easing_y: undefined })));
+      writeFrames(
+        this,
+        own,
+        frames.map((frame, at) =>
+          frame.easing === "hold" || at === frames.length - 1 ? frame : { ...frame, easing, easing_y: undefined },
+        ),
+      );
     }
     return this;
   },
@@ -164,10 +231,17 @@ export const animating = {
     const last = Math.max(...tracks.map(({ frames }) => frames[frames.length - 1].time));
     for (const { own, frames } of tracks) {
       const turned = reverse ? reversed(frames, first + last) : frames;
-      writeFrames(this, own, turned.map((frame) => ({ ...frame, time: tidy(first + (frame.time - first) * scale + delay) })));
+      writeFrames(
+        this,
+        own,
+        turned.map((frame) => ({ ...frame, time: tidy(first + (frame.time - first) * scale + delay) })),
+      );
     }
     if (delay !== 0 && key === undefined && this.get("enter") !== undefined) {
-      const later = motions(this, "enter").map((motion) => ({ ...motion, delay: tidy(seconds(this, motion.delay ?? 0) + delay) }));
+      const later = motions(this, "enter").map((motion) => ({
+        ...motion,
+        delay: tidy(seconds(this, motion.delay ?? 0) + delay),
+      }));
       put(this, "enter", later.length === 1 ? later[0] : later);
     }
     return this;
@@ -182,12 +256,24 @@ export const animating = {
     const steps = Math.max(1, Math.round(length * ask("frame_rate")));
     const results = Array.from({ length: steps + 1 }, (_, at) => value(start + (length * at) / steps, at / steps));
     const samples = results.map((result) => [result].flat());
-    samples.forEach((sample) => expect(sample.every(Number.isFinite) && sample.length === samples[0].length, "the function to return a number, or a list of them", sample));
+    samples.forEach((sample) =>
+      expect(
+        sample.every(Number.isFinite) && sample.length === samples[0].length,
+        "the function to return a number, or a list of them",
+        sample,
+      ),
+    );
     const range = (/** @type {number} */ axis) =>
-      samples.reduce((most, sample) => Math.max(most, sample[axis]), -Infinity) - samples.reduce((least, sample) => Math.min(least, sample[axis]), Infinity);
+      samples.reduce((most, sample) => Math.max(most, sample[axis]), -Infinity) -
+      samples.reduce((least, sample) => Math.min(least, sample[axis]), Infinity);
     const kept = corners(samples, tolerance ?? Math.max(1e-9, ...samples[0].map((_, axis) => range(axis) / 500)));
-    const written = (/** @type {number} */ at) => (Array.isArray(results[at]) ? samples[at].map(tidy) : tidy(samples[at][0]));
-    splice(this, key, kept.map((at) => ({ time: tidy(start + (length * at) / steps), value: written(at) })));
+    const written = (/** @type {number} */ at) =>
+      Array.isArray(results[at]) ? samples[at].map(tidy) : tidy(samples[at][0]);
+    splice(
+      this,
+      key,
+      kept.map((at) => ({ time: tidy(start + (length * at) / steps), value: written(at) })),
+    );
     return this;
   },
 };
@@ -198,83 +284,5 @@ export const animating = {
  * @param {string} key
  * @returns {Record<string, any>[]}
  */
-const motions = (part, key) => [part.get(key) ?? []].flat().map((motion) => (typeof motion === "string" ? { preset: motion } : motion));
-
-/**
- * @param {Handle} element
- * @param {string} key
- * @param {string} preset
- * @param {MotionKeys | undefined} options
- */
-function addMotion(element, key, preset, options) {
-  expect(typeof preset === "string", 'the name of a preset, such as "fade"', preset);
-  expect(options === undefined || isObject(options), "options such as {duration: 1}", options);
-  const all = [element.get(key) ?? [], options ? { preset, ...options } : preset].flat();
-  put(element, key, all.length === 1 ? all[0] : all);
-  return element;
-}
-
-/** @type {Moving & ThisType<Handle>} */
-export const moving = {
-  enter(preset, options) {
-    return addMotion(this, "enter", preset, options);
-  },
-
-  exit(preset, options) {
-    return addMotion(this, "exit", preset, options);
-  },
-
-  during(preset, options) {
-    return addMotion(this, "during", preset, options);
-  },
-
-  moveAlong(d, options) {
-    const { orient, time = 0, delay = 0, duration, easing } = optionsOf(options, ["time", "delay", "duration", "easing", "orient"]);
-    ask("along", { d, shares: [] });
-    const start = seconds(this, time) + delay;
-    const tween = { from: { offset_distance: 0 }, time: start, duration: duration ?? seconds(this, "end") - start, easing };
-    return this.set({ offset_path: d, offset_distance: null, auto_orient: orient }).animate({ offset_distance: 1 }, tween);
-  },
-};
-
-/** @type {typeof globalThis.stagger} */
-export function stagger(items, spacing, each) {
-  expect(Array.isArray(items), "a list", items);
-  const given = typeof spacing === "number" ? { each: spacing } : optionsOf(spacing, ["each", "total", "order", "easing"]);
-  const { order = "forward", easing = "linear" } = given;
-  const last = items.length - 1;
-  const shuffled = () => items.map((_, at) => [Math.random(), at]).sort((a, b) => a[0] - b[0]).map(([, at]) => at);
-  const orders = {
-    forward: () => items.map((_, at) => at),
-    reverse: () => items.map((_, at) => last - at),
-    center: () => items.map((_, at) => Math.floor(Math.abs(at - last / 2))),
-    random: shuffled,
-  };
-  expect(Object.hasOwn(orders, order), "an `order` of forward, reverse, center or random", order);
-  const ranks = orders[order]();
-  const top = ranks.reduce((most, rank) => Math.max(most, rank), 0);
-  const total = given.total ?? (given.each ?? NaN) * top;
-  expect(Number.isFinite(total), "seconds, or {each} or {total}", spacing);
-  /** @type {number[]} */
-  const shares = ask("ease", { easing, shares: ranks.map((rank) => (top > 0 ? rank / top : 0)) });
-  /** @type {(item: any, delay: number) => unknown} */
-  const later = (item, delay) => {
-    const element = resolve(item);
-    if (element.get("end") !== undefined) element.adjust({ end: delay });
-    return element.get("time") === undefined ? element.set({ time: delay || undefined }) : element.adjust({ time: delay });
-  };
-  items.forEach((item, at) => (each ?? later)(item, tidy(shares[at] * total), at));
-  return items;
-}
-
-/** @type {typeof globalThis.easing} */
-export function easing(easing) {
-  ask("ease", { easing, shares: [] });
-  return (share) => ask("ease", { easing, shares: [share] })[0];
-}
-
-/** @type {(from: any, to: any, share: number) => any} */
-export function mix(from, to, share) {
-  if (typeof from === "number" && typeof to === "number") return from + (to - from) * share;
-  return ask("sample", { value: [{ time: 0, value: from }, { time: 1, value: to }], time: share });
-}
+const motions = (part, key) =>
+  [part.get(key) ?? []].flat().map((motion) => (typeof motion === "string" ? { preset: motion } : motion));

@@ -14,7 +14,13 @@ import { framesIn, seconds, writeFrames } from "./tracks.js";
 const carry = (m, [x, y]) => [m[0] * x + m[2] * y + m[4], m[1] * x + m[3] * y + m[5]];
 
 /** @type {(m: Matrix, n: Matrix) => Matrix} */
-const times = (m, n) => [m[0] * n[0] + m[2] * n[1], m[1] * n[0] + m[3] * n[1], m[0] * n[2] + m[2] * n[3], m[1] * n[2] + m[3] * n[3], ...carry(m, n.slice(4))];
+const times = (m, n) => [
+  m[0] * n[0] + m[2] * n[1],
+  m[1] * n[0] + m[3] * n[1],
+  m[0] * n[2] + m[2] * n[3],
+  m[1] * n[2] + m[3] * n[3],
+  ...carry(m, n.slice(4)),
+];
 
 /** @type {(m: Matrix, whose: unknown) => Matrix} */
 function inverse([a, b, c, d, e, f], whose) {
@@ -37,7 +43,8 @@ function placed(element, moment, about = element) {
   const found = ask("place", { id: element, ...moment });
   if (found) return found;
   const { start, end } = about.span();
-  const why = start === null ? "it never shows" : `it is hidden, or is not there then: its time is from ${start} to ${end} s`;
+  const why =
+    start === null ? "it never shows" : `it is hidden, or is not there then: its time is from ${start} to ${end} s`;
   throw new Error(`${about} cannot be measured${moment.time === undefined ? "" : ` at ${moment.time} s`}; ${why}`);
 }
 
@@ -68,8 +75,11 @@ function keysOf([a, b, c, d, x, y]) {
  */
 function lag(containers) {
   return containers.reduce((sum, container) => {
-    const key = ["speed", "remap", "reverse", "loop"].find((key) => ![undefined, false, key === "speed" && 1].includes(container.get(key)));
-    if (key) throw new Error(`${container} has \`${key}\`, so what goes in or out of it cannot keep its times; use \`move\``);
+    const key = ["speed", "remap", "reverse", "loop"].find(
+      (key) => ![undefined, false, key === "speed" && 1].includes(container.get(key)),
+    );
+    if (key)
+      throw new Error(`${container} has \`${key}\`, so what goes in or out of it cannot keep its times; use \`move\``);
     return sum + container.span().time - seconds(container, container.get("trim_start") ?? 0);
   }, 0);
 }
@@ -85,12 +95,19 @@ function tie(element, parent, leader, time) {
   const home = element.parent;
   expect(home, "an element that has a parent", element);
   const isPinned = ["follow", "left", "top", "right", "bottom", "inset"].some((key) => element.get(key) !== undefined);
-  const laysOut = [home, parent].find((own) => own.type === "sequence" || (own.type === "stack" && own === home && !isPinned));
-  if (laysOut) throw new Error(`${laysOut} is a ${laysOut.type}, in which the others would shift; rig the children of a group`);
+  const laysOut = [home, parent].find(
+    (own) => own.type === "sequence" || (own.type === "stack" && own === home && !isPinned),
+  );
+  if (laysOut)
+    throw new Error(`${laysOut} is a ${laysOut.type}, in which the others would shift; rig the children of a group`);
   const [old, id] = [ownLink(element), linkOf(element.id)];
-  if (!old && ask("has", id)) throw new Error(`the id \`${id}\` is needed for the link, and is taken; remove or rename that element`);
+  if (!old && ask("has", id))
+    throw new Error(`the id \`${id}\` is needed for the link, and is taken; remove or rename that element`);
   const starts = () => [element, parent, leader].map((own) => own?.span().start ?? 0);
-  const moment = { time: time ?? Math.min(Math.max(...starts()), (element.span().end ?? 0) - 1e-4), rests: when(time).rests };
+  const moment = {
+    time: time ?? Math.min(Math.max(...starts()), (element.span().end ?? 0) - 1e-4),
+    rests: when(time).rests,
+  };
 
   // A group with no keys fills the area that it is placed in, so it shows where that is.
   const link = home.add({ type: "group", left: 0, top: 0, follow: element.get("follow") });
@@ -120,7 +137,8 @@ function keeping(element, time, change) {
   const size = () => Object.values(ask("place", { id: element, ...when(time) })?.layout ?? {}).slice(2);
   const before = size();
   change();
-  if (!isNear(before, size())) ask("warn", `${element} is not as it was: its size or its time depends on what is around it`);
+  if (!isNear(before, size()))
+    ask("warn", `${element} is not as it was: its size or its time depends on what is around it`);
 }
 
 /** @type {Rigging & ThisType<Handle>} */
@@ -133,9 +151,29 @@ export const rigging = {
     /** @type {Placed | null} */
     const own = ask("place", { id: this, ...when(time) });
     if (!own) return null;
-    const { bounds: { x, y, width, height }, ink, lines, layout, font_size, opacity } = own;
+    const {
+      bounds: { x, y, width, height },
+      ink,
+      lines,
+      layout,
+      font_size,
+      opacity,
+    } = own;
     const [right, bottom] = [tidy(x + width), tidy(y + height)];
-    return { x, y, width, height, right, bottom, center: [tidy(x + width / 2), tidy(y + height / 2)], ink, lines, layout, font_size, opacity };
+    return {
+      x,
+      y,
+      width,
+      height,
+      right,
+      bottom,
+      center: [tidy(x + width / 2), tidy(y + height / 2)],
+      ink,
+      lines,
+      layout,
+      font_size,
+      opacity,
+    };
   },
 
   toCanvas(point, time) {
@@ -154,20 +192,27 @@ export const rigging = {
     const [before, written, old] = [placed(this, when(time)), this.get("translate"), this.get("pivot")];
     const back = inverse(before.outer, this.parent);
     inBox(before, point);
-    // Small bare numbers would be taken for shares written by mistake.
-    put(this, "pivot", Array.isArray(point) && point.every((part) => Number(part) <= 1) ? point.map((part) => `${part}px`) : point);
+    put(this, "pivot", point);
     const [was, is] = [before, placed(this, when(time))].map(({ matrix }) => carry(back, matrix.slice(4)));
     if (isNear(was, is)) return this;
     if (written?.expr) {
       put(this, "pivot", old ?? null);
-      throw new Error(`the \`translate\` of ${this} is an expression, which cannot take up the move; set its \`pivot\` before you turn it`);
+      throw new Error(
+        `the \`translate\` of ${this} is an expression, which cannot take up the move; set its \`pivot\` before you turn it`,
+      );
     }
     /** @type {(value: unknown) => unknown[]} */
     const moved = (value) =>
       ask("sample", { value, time: 0 }).map((/** @type {unknown} */ part, /** @type {number} */ axis) =>
-        (typeof part === "number" ? tidy(part + was[axis] - is[axis]) : `${part} + ${tidy(was[axis] - is[axis])}`));
+        typeof part === "number" ? tidy(part + was[axis] - is[axis]) : `${part} + ${tidy(was[axis] - is[axis])}`,
+      );
     const frames = framesIn(written);
-    if (frames) writeFrames(this, "translate", frames.map((frame) => ({ ...frame, value: moved(frame.value) })));
+    if (frames)
+      writeFrames(
+        this,
+        "translate",
+        frames.map((frame) => ({ ...frame, value: moved(frame.value) })),
+      );
     else put(this, "translate", moved(written ?? [0, 0]));
     return this;
   },
@@ -179,7 +224,9 @@ export const rigging = {
 
   follow(target, time) {
     const [leader, parent] = [target === null ? null : resolve(target), this.parent ?? this];
-    if (leader && leader.parent !== parent) throw new Error(`${leader} is not a sibling of ${this}; first call moveInPlace("${leader.parent ?? leader}")`);
+    expect(leader?.id !== "root", "a sibling, or null to follow nothing", target);
+    if (leader && leader.parent !== parent)
+      throw new Error(`${leader} is not a sibling of ${this}; first call moveInPlace("${leader.parent ?? leader}")`);
     const chain = new Set([this]);
     for (let up = leader; up; up = up.leader) {
       if (chain.has(up)) throw new Error(`that would make a circle: ${[...chain, up].join(" → ")}`);
@@ -193,7 +240,8 @@ export const rigging = {
     const parent = resolve(target);
     const [from, to] = [lineage(this.parent), lineage(parent)];
     if (to.includes(this)) throw new Error("an element cannot be moved into itself");
-    if (from.at(-1) !== to.at(-1)) throw new Error("an element cannot keep its place as it goes in or out of a component; use `move`");
+    if (from.at(-1) !== to.at(-1))
+      throw new Error("an element cannot keep its place as it goes in or out of a component; use `move`");
     if (parent === this.parent) return this;
     const shift = tidy(lag(from.filter((own) => !to.includes(own))) - lag(to.filter((own) => !from.includes(own))));
     const before = this.span();
@@ -204,7 +252,11 @@ export const rigging = {
       if (isTimed || this.span().duration !== before.duration) this.set({ duration: before.duration });
     });
     const { start, end } = this.span();
-    if (start !== before.start || end !== before.end) ask("warn", `${this} showed from ${before.start} to ${before.end} s, and in ${parent} it shows from ${start} to ${end} s`);
+    if (start !== before.start || end !== before.end)
+      ask(
+        "warn",
+        `${this} showed from ${before.start} to ${before.end} s, and in ${parent} it shows from ${start} to ${end} s`,
+      );
     return this;
   },
 };

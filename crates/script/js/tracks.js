@@ -103,7 +103,10 @@ export function animatedIn(value, path = "") {
  * @returns {Easing | undefined}
  */
 function mirrored(easing) {
-  const curve = easing === "ease" ? [0.25, 0.1, 0.25, 1] : /^cubic-bezier\((.*)\)$/.exec(String(easing))?.[1].split(",") ?? easing;
+  const curve =
+    easing === "ease"
+      ? [0.25, 0.1, 0.25, 1]
+      : (/^cubic-bezier\((.*)\)$/.exec(String(easing))?.[1].split(",") ?? easing);
   if (Array.isArray(curve)) return [2, 3, 0, 1].map((at) => tidy(1 - Number(curve[at])));
   return curve?.replace(/^ease-(in|out)(?!-out)/, (_, way) => (way === "in" ? "ease-out" : "ease-in"));
 }

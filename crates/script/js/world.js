@@ -23,20 +23,41 @@ export function stopClock() {
   for (const name of Object.getOwnPropertyNames(prototype).filter((name) => /^[gs]etUTC/.test(name))) {
     Reflect.set(prototype, name.replace("UTC", ""), Reflect.get(prototype, name));
   }
-  for (const name of ["toString", "toDateString", "toTimeString", "toLocaleString", "toLocaleDateString", "toLocaleTimeString"]) {
+  for (const name of [
+    "toString",
+    "toDateString",
+    "toTimeString",
+    "toLocaleString",
+    "toLocaleDateString",
+    "toLocaleTimeString",
+  ]) {
     Reflect.set(prototype, name, prototype.toUTCString);
   }
   prototype.getTimezoneOffset = () => 0;
   Real.now = () => 0;
   Real.parse = (text) => [parse(`${text}Z`), parse(`${text} GMT`), parse(text)].find(Number.isFinite) ?? NaN;
   /** @type {(given: any[]) => unknown} */
-  const instant = (given) => (given.length > 1 ? Reflect.apply(Real.UTC, Real, given) : typeof given[0] === "string" ? Real.parse(given[0]) : given.length ? given[0] : 0);
+  const instant = (given) =>
+    given.length > 1
+      ? Reflect.apply(Real.UTC, Real, given)
+      : typeof given[0] === "string"
+        ? Real.parse(given[0])
+        : given.length
+          ? given[0]
+          : 0;
   const Fixed = new Proxy(Real, {
     construct: (target, given, made) => Reflect.construct(target, [instant(given)], made),
     apply: () => new Real(0).toString(),
   });
   globalThis.Date = prototype.constructor = Fixed;
-  for (const name of ["performance", "queueMicrotask", "Atomics", "SharedArrayBuffer", "WeakRef", "FinalizationRegistry"]) {
+  for (const name of [
+    "performance",
+    "queueMicrotask",
+    "Atomics",
+    "SharedArrayBuffer",
+    "WeakRef",
+    "FinalizationRegistry",
+  ]) {
     Reflect.deleteProperty(globalThis, name);
   }
 }

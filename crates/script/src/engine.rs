@@ -23,11 +23,12 @@ macro_rules! modules {
 }
 
 /// Each comes after those that it imports.
-const MODULES: [(&str, &str); 10] = modules![
+const MODULES: [(&str, &str); 11] = modules![
     "host.js",
     "keys.js",
     "tracks.js",
     "motion.js",
+    "timing.js",
     "elements.js",
     "colors.js",
     "paths.js",

@@ -7,6 +7,7 @@
 mod blame;
 mod engine;
 mod excerpt;
+mod lines;
 mod measure;
 mod query;
 pub mod reference;

@@ -20,6 +20,7 @@ use crate::{
     blame::{Blame, Changes},
     engine::{Engine, Message},
     excerpt::{excerpt, without},
+    lines::{Lines, OUTPUT, shortened},
     measure::Views,
     query::Query,
     reference,
@@ -27,8 +28,6 @@ use crate::{
     tree::{Tree, children},
 };
 
-/// The most characters in a result, and in all the logs or all the warnings together.
-const OUTPUT: usize = 20_000;
 const CODE: usize = 4 << 20;
 /// How often the clock and the caller are looked at while the script computes.
 const WATCH: Duration = Duration::from_millis(20);
@@ -65,35 +64,6 @@ enum Request {
     Methods {},
     Log(String),
     Warn(String),
-}
-
-/// Lines of text, up to a limit.
-#[derive(Default)]
-struct Lines {
-    kept: Vec<String>,
-    length: usize,
-    dropped: usize,
-}
-
-impl Lines {
-    fn push(&mut self, line: &str) {
-        let room = OUTPUT.saturating_sub(self.length);
-        self.length += line.chars().count() + 4;
-        match room {
-            0 => self.dropped += 1,
-            _ => self.kept.push(shortened(line, room)),
-        }
-    }
-
-    fn finish(&mut self) -> Vec<String> {
-        let rest =
-            (self.dropped > 0).then(|| format!("… and {} more, past the limit of {OUTPUT} characters", self.dropped));
-        self.kept.drain(..).chain(rest).collect()
-    }
-}
-
-fn shortened(text: &str, most: usize) -> String {
-    text.char_indices().nth(most).map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
 }
 
 struct Session<'h> {
@@ -209,6 +179,9 @@ impl Session<'_> {
     }
 
     fn answer(&mut self, text: &str) -> Result<Json> {
+        if text.len() as u64 > limits::BYTES {
+            return Err(format!("the arguments are larger than the limit of {} MiB", limits::BYTES >> 20).into());
+        }
         let request = serde_json::from_str(text).map_err(|error| {
             let message = error.to_string();
             format!("a wrong argument: {}", message.rsplit_once(" at line ").map_or(&*message, |(what, _)| what))
@@ -256,8 +229,14 @@ impl Session<'_> {
             }
             Request::Help(name) => reference::lookup(&name).unwrap_or_else(|| host.lookup(&name)).into(),
             Request::Methods {} => reference::methods(),
-            Request::Log(line) => self.logs.push(&line).into(),
-            Request::Warn(line) => self.warn(&line).into(),
+            Request::Log(line) => {
+                self.logs.push(&line);
+                Json::Null
+            }
+            Request::Warn(line) => {
+                self.warn(&line);
+                Json::Null
+            }
         })
     }
 

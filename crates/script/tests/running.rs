@@ -130,6 +130,7 @@ fn faults_are_told_with_their_line() {
         ("add({type: 'rect', id: 'a'});\nadd({type: 'rect', id: 'a'})", 2, "`a` already"),
         ("const r = add({type: 'rect', id: 'a'});\nr.remove();\nr.set({x: 1})", 3, "no element has the id `a`"),
         ("\nif (doc) throw 'plain'", 2, "plain"),
+        ("\nadd({type: 'text', text: '😀'[0]})", 2, "half of an emoji"),
         ("\nfindall()", 2, "did you mean `findAll`"),
         ("\nfetch('a')", 2, "no network"),
         ("\nsetTimeout(() => 0)", 2, "timers"),
@@ -394,4 +395,13 @@ fn measuring_between_edits_stages_little() {
     assert_eq!(run(&script(code), &empty(), &mut host).unwrap().result, 2000);
     // The whole for each would be two million.
     assert!(host.staged < 10_000, "{}", host.staged);
+}
+
+/// If each edit searched the document, this would take many times its limit.
+#[test]
+fn a_large_document_is_built_and_taken_apart() {
+    let code = "const all = Array.from({length: 20000}, (_, i) => add({type: 'rect', name: 'n' + i}));
+        all.forEach((el, i) => i % 2 ? el.remove() : get('n' + i).set({x: i}));
+        return [group(doc.children).children.length, all[19998].get('x'), all[0].parent]";
+    assert_eq!(result(code), json!([10_000, 19_998, "group1"]));
 }

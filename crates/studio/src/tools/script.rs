@@ -124,8 +124,10 @@ impl Call for RunScript {
 /// The reply to a script that has failed: an error, with its line and the logs.
 fn failure(fault: Fault, code: &str, id: &str, revision: i64) -> Reply {
     let place = fault.line.map(|line| format!("line {line}: ")).unwrap_or_default();
+    // A fix would be for a document that has not been kept.
+    let findings = fault.findings.into_iter().filter(Diagnostic::is_error).take(20);
     let error = Error {
-        findings: fault.findings.into_iter().filter(Diagnostic::is_error).take(20).collect(),
+        findings: findings.map(|finding| Diagnostic { fix: Vec::new(), ..finding }).collect(),
         ..Error::new(
             Kind::Script,
             format!("{place}{}. Nothing was changed", fault.message.trim_end_matches('.')).replace("?.", "?"),
