@@ -75,7 +75,9 @@ impl Document {
         for kind in kind.map_or(vec![Swap::Color, Swap::Font, Swap::Text], |kind| vec![kind]) {
             let mut count = 0;
             visit(json, Role::Other, &mut |text, role| {
-                let is_data = role == Role::Data && !files.contains(text.as_str()) && !["icon:", "art:"].iter().any(|kind| text.starts_with(kind));
+                let is_data = role == Role::Data
+                    && !files.contains(text.as_str())
+                    && !["icon:", "art:"].iter().any(|kind| text.starts_with(kind));
                 if role != Role::Is(kind) && !is_data || find.is_empty() {
                     return;
                 }

@@ -10,7 +10,12 @@ use serde::Deserialize;
 use serde_json::json;
 use store::Item;
 
-use super::{Call, Caller, Effect, Reply, look::{BUDGET, jpegs}, merged, subject::folder};
+use super::{
+    Call, Caller, Effect, Reply,
+    look::{BUDGET, jpegs},
+    merged,
+    subject::folder,
+};
 use crate::{
     Draft, Error, Filmstrip, Kind, Result, Studio,
     files::numbered,
