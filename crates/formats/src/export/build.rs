@@ -10,7 +10,7 @@ use frame::Frame;
 use kurbo::Rect;
 use scene::{
     Scene,
-    bake::{Place, Reel},
+    bake::{Place, Reel, own_masks},
 };
 
 use super::{
@@ -191,7 +191,7 @@ impl Builder<'_> {
             What::Element(places, ..) => self.element(seen, places, leaders, scope),
             What::Body(..) => {
                 let layers = self.layers(&members(seen), scope);
-                let Some(run) = run.filter(|run| !run.node.look.masks.is_empty() && !layers.is_empty()) else {
+                let Some(run) = run.filter(|run| !own_masks(run.node).is_empty() && !layers.is_empty()) else {
                     return layers;
                 };
                 let bounds = union(seen.iter().map(|(_, shot)| shot.bounds));

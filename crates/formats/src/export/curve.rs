@@ -76,6 +76,21 @@ pub(crate) fn distance(a: &[f64], b: &[f64]) -> f64 {
     if a.len() == b.len() { widest } else { f64::INFINITY }
 }
 
+/// Keys without the handles that leave their way straight.
+fn straightened(mut keys: Vec<Key>) -> Vec<Key> {
+    for at in 1..keys.len() {
+        let to = keys[at].value.clone();
+        let Key { value: from, way: Way::Ease(_, handles), .. } = &mut keys[at - 1] else { continue };
+        let is_on_way = |end: &[f64], handle: Vec2| {
+            let point: Vec<_> = end.iter().zip([handle.x, handle.y]).map(|(end, handle)| end + handle).collect();
+            fit::progress(from, &to, &point, 0.005).is_some_and(|share| (-1e-3..1.001).contains(&share))
+        };
+        handles
+            .take_if(|[leaving, arriving]| from.len() != 2 || is_on_way(from, *leaving) && is_on_way(&to, *arriving));
+    }
+    keys
+}
+
 impl Curve {
     fn new(keys: Vec<Key>, tolerance: f64) -> Self {
         Self { keys, places: (-(tolerance * 1.9).log10()).ceil().clamp(0.0, 7.0) as i32 }
@@ -170,7 +185,6 @@ impl Curve {
                     json.insert("h".into(), 1.into());
                 }
                 Way::Ease([x1, y1, x2, y2], handles) if index + 1 < self.keys.len() => {
-                    let handles = handles.filter(|_| key.value.len() == 2);
                     json.extend(object([
                         ("o", handle(x1, y1)),
                         ("i", handle(x2, y2)),
@@ -243,9 +257,12 @@ impl<T> Series<T> {
         }
         let mut kept = self.hints.iter().map(|keys| {
             let keys = keys.iter().map(|key| Key { frame: key.frame, value: numbers(&key.value), way: key.way });
-            Curve::new(keys.collect(), tolerance / 10.0)
+            Curve::new(straightened(keys.collect()), tolerance / 10.0)
         });
-        kept.find(|curve| curve.passes(&samples, tolerance))
+        // Players differ on where an overshoot leads from a bent way.
+        let is_agreed =
+            |key: &Key| !matches!(key.way, Way::Ease([_, y1, _, y2], Some(_)) if y1.min(y2) < 0.0 || y1.max(y2) > 1.0);
+        kept.find(|curve| curve.keys.iter().all(is_agreed) && curve.passes(&samples, tolerance))
             .unwrap_or_else(|| Curve::new(fit::keys(&samples, tolerance), tolerance / 2.0))
     }
 }

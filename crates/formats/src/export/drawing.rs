@@ -23,6 +23,7 @@ use super::{
     gradient,
     json::Assets,
     layer::{Content, Layer, group, is_one_shape},
+    leaves::square_corners,
     paint::{self, Coat, PERCENT},
     shot::{What, union},
     transform::{Leeway, Parts, Transform, pivot, zoom},
@@ -47,6 +48,10 @@ fn paint_keys(paint: &Option<Animated<Paint>>) -> Vec<&dyn Keyed> {
         }
         _ => vec![paint],
     }
+}
+
+fn is_path(item: &Item) -> bool {
+    matches!(item, Item::Rect(_) | Item::Ellipse(_) | Item::Star(_) | Item::Path(_))
 }
 
 fn all(items: &[Item]) -> Vec<&Item> {
@@ -103,6 +108,8 @@ fn own(scene: &Scene, sketches: &Series<&Sketch>, scope: Scope) -> Option<(Layer
         ink: is_known.then_some(&first.ink),
         leeway: Leeway { tolerance, bounds },
         has_trim: flat.iter().any(|item| matches!(item, Item::Trim(_))),
+        has_stroke: flat.iter().any(|item| matches!(item, Item::Stroke(_))),
+        is_reached: false,
         only: None,
         is_disputed: false,
     };
@@ -140,6 +147,9 @@ struct Writer<'a> {
     ink: Option<&'a Brush>,
     leeway: Leeway,
     has_trim: bool,
+    has_stroke: bool,
+    /// Whether a paint or a modifier acts on the item at hand.
+    is_reached: bool,
     /// Whether to write only strokes, or only fills.
     only: Option<bool>,
     is_disputed: bool,
@@ -166,8 +176,19 @@ impl Writer<'_> {
 
     /// There, earlier items draw on top and a paint follows its paths. Ours is the same list backwards.
     fn items(&mut self, items: &[Item]) -> Option<Vec<Json>> {
-        let lists: Option<Vec<_>> = items.iter().rev().map(|item| self.item(item)).collect();
-        Some(lists?.concat())
+        let (outer, mut lists) = (self.is_reached, Vec::new());
+        for (at, item) in items.iter().enumerate() {
+            lists.push(self.item(item)?);
+            self.is_reached |= !is_path(item) && !matches!(item, Item::Group(_) | Item::Repeat(_));
+            // ThorVG has its own way with a trim that runs across paths, or over another.
+            if let Item::Trim(trim) = item {
+                let after = all(&items[at + 1..]);
+                self.is_disputed |= after.iter().any(|item| matches!(item, Item::Trim(_)))
+                    || trim.together && after.iter().filter(|item| is_path(item)).count() > 1;
+            }
+        }
+        self.is_reached = outer;
+        Some(lists.into_iter().rev().flatten().collect())
     }
 
     fn item(&mut self, item: &Item) -> Option<Vec<Json>> {
@@ -187,7 +208,12 @@ impl Writer<'_> {
                     corners.at(&now.clock, |corners| corners.resolve(size, now.em)).as_single_radius()
                 });
                 radii.values().all(Option::is_some).then_some(())?;
-                let radius = radii.curve(tolerance, |radius| [radius.unwrap_or_default()]).json();
+                let mut radius = radii.curve(tolerance, |radius| [radius.unwrap_or_default()]);
+                if radius.is(&[0.0]) && !self.has_stroke {
+                    let sizes = run.series(&[&extent.size], |now| now.point(&extent.size).to_size());
+                    radius = square_corners(sizes.values().copied(), tolerance);
+                }
+                let radius = radius.json();
                 json!({ "ty": "rc", "d": way(extent.reverse), "p": self.point(&extent.center), "s": sides(&extent.size), "r": radius })
             }
             Item::Ellipse(extent) => {
@@ -256,11 +282,12 @@ impl Writer<'_> {
                     "r": self.number(&keys.rotation, 1.0, 0.002).json(),
                     "so": self.percent(&keys.start_opacity, PERCENT).json(), "eo": self.percent(&keys.end_opacity, PERCENT).json(),
                 });
-                // Players fade the copies by different rules.
-                [&step["so"], &step["eo"]].iter().all(|opacity| **opacity == fixed(100.0)).then_some(())?;
+                // Players fade the copies by different rules, and paint them or start them off differently.
+                let is_whole = [&step["so"], &step["eo"]].iter().all(|opacity| **opacity == fixed(100.0));
+                (is_whole && !self.is_reached && keys.offset.constant() == Some(&0.0)).then_some(())?;
                 json!({
                     "ty": "rp", "m": if keys.reverse { 2 } else { 1 }, "c": copies.curve(0.01, |copies| [*copies]).json(),
-                    "o": self.number(&keys.offset, 1.0, 0.001).json(), "tr": step,
+                    "o": fixed(0.0), "tr": step,
                 })
             }
             _ => return None,

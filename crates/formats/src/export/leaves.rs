@@ -1,7 +1,7 @@
 //! Layers for what has no structure of its own in the document: paths as they are drawn, and tiles.
 
 use document::Json;
-use kurbo::{Affine, Rect, Vec2};
+use kurbo::{Affine, Rect, Size, Vec2};
 use serde_json::json;
 
 use super::{
@@ -19,6 +19,12 @@ use super::{
 /// Players draw each tile by itself.
 pub(super) const MOST_TILES: f64 = 20_000.0;
 
+/// The radius for a filled rectangle. ThorVG snaps a sharp one to whole pixels, and so can lose one that is thin.
+pub(super) fn square_corners(mut sizes: impl Iterator<Item = Size>, tolerance: f64) -> Curve {
+    let is_thin = sizes.any(|size| size.min_side().abs() * Scope::TOLERANCE / tolerance < 24.0);
+    Curve::fixed(&[if is_thin { 0.01 } else { 0.0 }])
+}
+
 pub(super) fn vector(seen: &Seen<'_>, scope: Scope) -> Vec<Layer> {
     let vectors = seen.iter().filter_map(|(frame, shot)| match &shot.what {
         What::Vector(figure, matrix, coat) => Some((*frame, figure, *matrix, coat)),
@@ -33,7 +39,10 @@ pub(super) fn vector(seen: &Seen<'_>, scope: Scope) -> Vec<Layer> {
     let mut items = if figures.first().is_rect {
         let center = figures.curve(tolerance / 2.0, |figure| [figure.bounds.center().x, figure.bounds.center().y]);
         let size = figures.curve(tolerance / 2.0, |figure| [figure.bounds.width(), figure.bounds.height()]);
-        vec![json!({ "ty": "rc", "d": 1, "p": center.json(), "s": size.json(), "r": Curve::fixed(&[0.0]).json() })]
+        let is_filled = vectors.clone().all(|(.., coat)| matches!(coat.style, frame::Style::Fill(_)));
+        let radius =
+            square_corners(figures.values().filter(|_| is_filled).map(|figure| figure.bounds.size()), tolerance);
+        vec![json!({ "ty": "rc", "d": 1, "p": center.json(), "s": size.json(), "r": radius.json() })]
     } else {
         // Paths whose vertices come and go do not morph. Each frame then has its own, in as few vertices as will do.
         let lengths: Vec<_> = figures.values().map(|figure| figure.path.elements().len()).collect();

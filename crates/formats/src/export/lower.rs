@@ -8,7 +8,7 @@ use kurbo::{Affine, Rect, Shape, Vec2};
 use peniko::{Color, Fill};
 use scene::{
     Scene,
-    bake::{Part, Take},
+    bake::{Part, Take, own_masks},
 };
 
 use super::{
@@ -66,7 +66,7 @@ impl<'s> Lowering<'s> {
     }
 
     pub(super) fn has_masks(&self, node: usize) -> bool {
-        !self.scene.composition().nodes[node].look.masks.is_empty()
+        !own_masks(&self.scene.composition().nodes[node]).is_empty()
     }
 
     /// `take` says what the stand-ins among `ops` are, if there are any.
@@ -117,7 +117,12 @@ impl<'s> Lowering<'s> {
                 element.wrapped(Wrap::Matte(self.shots(stencil, take), mode))
             }
             Part::Body(local, ops) => Shot::new(What::Body(*local, self.shots(ops, take))),
-            Part::Content(ops) => Shot::new(What::List(0, self.shots(ops, take))),
+            Part::Content(local, ops) => {
+                let content = Shot::new(What::List(0, self.shots(ops, take)));
+                // A Lottie's compositions are read as components, and go back as they came.
+                let is_plain = self.scene.composition().nodes[local.node].component.is_none();
+                if is_plain && Op::blend_through(ops) { sum::isolated(content) } else { content }
+            }
             Part::Drawing(sketch) => Shot::new(What::Drawing(Box::new(sketch.clone()))),
             Part::Played(local, time) => Shot { bounds, ..Shot::new(What::Played(*local, *time)) },
             Part::Cover => return None,
@@ -129,7 +134,8 @@ impl<'s> Lowering<'s> {
         let wrap = match effect {
             Effect::Composite { opacity: 1.0.., blend: Blend::NORMAL } => {
                 sum::painted_over(self, &mut shots);
-                return if shots.iter().any(|shot| shot.blend != 0) { vec![Shot::list(shots)] } else { shots };
+                let blends = shots.iter().any(|shot| shot.blend != 0);
+                return if blends { vec![sum::isolated(Shot::list(shots))] } else { shots };
             }
             Effect::Composite { opacity, blend } => {
                 let shot = Shot::list(shots);

@@ -11,6 +11,17 @@ use super::{
 };
 
 const EVERYWHERE: Rect = Rect::new(-8192.0, -8192.0, 8192.0, 8192.0);
+const ALPHA: MatteMode = MatteMode { luma: false, invert: false };
+
+fn everywhere() -> Shot {
+    let white = Coat { style: Style::Fill(Fill::NonZero), brush: Brush::Solid(Color::WHITE), opacity: 1.0 };
+    Shot::new(What::Vector(Figure::new(EVERYWHERE.to_path(0.0), true, 0), Affine::IDENTITY, white))
+}
+
+/// A shot whose members blend only with each other. A matte is the one thing that makes every player see to that.
+pub(super) fn isolated(shot: Shot) -> Shot {
+    shot.wrapped(Wrap::Matte(vec![everywhere()], ALPHA))
+}
 
 /// The same sum by plain painting over. Under a term that is `share` opaque, the others must be stronger by as much as
 /// it takes from them, and only there.
@@ -25,15 +36,14 @@ pub(super) fn painted_over(lowering: &Lowering<'_>, shots: &mut [Shot]) {
         if let ([other], 1.0..) = (&mut *below, term.opacity) {
             close_seam(lowering, other, term);
         } else if term.opacity < 1.0 {
-            let white = Coat { style: Style::Fill(Fill::NonZero), brush: Brush::Solid(Color::WHITE), opacity: 1.0 };
-            let ground =
-                Shot::new(What::Vector(Figure::new(EVERYWHERE.to_path(0.0), true, 0), Affine::IDENTITY, white));
             let left = 1.0 - term.opacity;
-            let stencil =
-                vec![Shot { opacity: left, ..ground }, Shot { opacity: 1.0, ..silhouette(lowering, term.clone()) }];
+            let stencil = vec![
+                Shot { opacity: left, ..everywhere() },
+                Shot { opacity: 1.0, ..silhouette(lowering, term.clone()) },
+            ];
             for shot in below {
                 shot.opacity = (shot.opacity / left).min(1.0);
-                shot.wraps.push(Wrap::Matte(stencil.clone(), MatteMode { luma: false, invert: false }));
+                shot.wraps.push(Wrap::Matte(stencil.clone(), ALPHA));
             }
         }
     }

@@ -7,7 +7,7 @@ use std::{cell::RefCell, collections::HashMap, sync::Arc};
 
 use document::{
     Time,
-    model::{Content, FillRule, Item, Node},
+    model::{Content, FillRule, Item, Mask, MaskMode, Node},
     value::Clock,
 };
 use frame::{Brush, ContentId, Kind, Op, Source};
@@ -88,10 +88,10 @@ pub enum Part {
         /// What it shows through, in its container's box.
         matte: Option<Vec<Op>>,
     },
-    /// An element's box and content, without its masks.
+    /// An element's box and content, without its [own masks](own_masks).
     Body(Local, Vec<Op>),
     /// Its content, where the box cuts that.
-    Content(Vec<Op>),
+    Content(Local, Vec<Op>),
     /// Its content, if that is a drawing.
     Drawing(Sketch),
     /// Its content at a time, if that has a reel of its own.
@@ -118,6 +118,19 @@ impl Take {
             _ => None,
         }
     }
+}
+
+/// An element's masks, unless they are baked like all else, as those are that only some players have.
+pub fn own_masks(node: &Node) -> &[Mask] {
+    let masks = &node.look.masks[..];
+    let is_plain = |(at, mask): (usize, &Mask)| {
+        // Another mode says what these inversions do.
+        let is_whole = mask.opacity.constant().is_some_and(|share| share.0 == 1.0);
+        let is_sharp = [&mask.expand, &mask.blur].iter().all(|pixels| pixels.constant() == Some(&0.0));
+        is_sharp && (!mask.invert || is_whole && (at == 0 || mask.mode != MaskMode::Add))
+    };
+    let must_stay = masks.iter().any(|mask| mask.mode == MaskMode::Difference);
+    if must_stay || masks.iter().enumerate().all(is_plain) { masks } else { &[] }
 }
 
 /// What is known of each node before any is drawn.
@@ -235,10 +248,10 @@ impl<'s> Drawer<'s> {
             let sketch = Sketch { local: Local { size, ..local }, view, drawn: self.drawn, ink, ops: ops.clone() };
             content = baker.stand_in(&ops, Affine::IDENTITY, true, Part::Drawing(sketch));
         } else if look::clips(node) && !plan.apart[local.node] {
-            content = baker.stand_in(&content, Affine::IDENTITY, true, Part::Content(content.clone()));
+            content = baker.stand_in(&content, Affine::IDENTITY, true, Part::Content(local, content.clone()));
         }
         let ops = look::boxed(content, located);
-        if node.look.masks.is_empty() {
+        if own_masks(node).is_empty() {
             baker.stand_ins(ops, Affine::IDENTITY, true, |ops| Part::Body(local, ops))
         } else {
             baker.stand_in(&ops, Affine::IDENTITY, false, Part::Body(local, ops.clone()))

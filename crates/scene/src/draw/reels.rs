@@ -7,7 +7,7 @@ use kurbo::Affine;
 
 use super::{
     Drawer,
-    bake::{Baker, Met, Plan, Take},
+    bake::{Baker, Met, Plan, Take, own_masks},
 };
 use crate::Scene;
 
@@ -49,10 +49,10 @@ impl Scene {
         self.links.iter().filter_map(|links| links.follows).for_each(|leader| plan.leads[leader] = true);
         loop {
             let changed =
-                nodes.iter().enumerate().filter(|(index, node)| plan.apart[*index] || !node.look.masks.is_empty());
+                nodes.iter().enumerate().filter(|(index, node)| plan.apart[*index] || !own_masks(node).is_empty());
             let bare = changed.map(|(index, node)| {
                 let mut node = node.clone();
-                node.look.masks.clear();
+                node.look.masks.drain(..own_masks(&node).len());
                 if plan.apart[index] {
                     node.playback = Default::default();
                 }
