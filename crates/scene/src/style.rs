@@ -24,6 +24,7 @@ pub(crate) struct Style<'s> {
     pub(crate) italic: bool,
     pub(crate) line_height: f64,
     pub(crate) spacing: Length,
+    pub(crate) word_spacing: Length,
     pub(crate) decoration: TextDecoration,
     pub(crate) direction: TextDirection,
     pub(crate) axes: Option<(&'s Tags, Clock<'s>)>,
@@ -50,6 +51,7 @@ impl<'s> Style<'s> {
             italic: false,
             line_height: 1.15,
             spacing: Length::default(),
+            word_spacing: Length::default(),
             decoration: TextDecoration::None,
             direction: TextDirection::Auto,
             axes: None,
@@ -91,8 +93,10 @@ impl<'s> Style<'s> {
         self.italic = own.font_style.map_or(self.italic, |style| style == FontStyle::Italic);
         self.line_height =
             own.line_height.as_ref().map_or(self.line_height, |height| height.get(clock).clamp(0.0, 100.0));
-        if let Some(spacing) = &own.letter_spacing {
-            (self.spacing.px, self.spacing.em) = spacing.at(clock, |spacing| (spacing.px, spacing.em + spacing.share));
+        for (own, kept) in [(&own.letter_spacing, &mut self.spacing), (&own.word_spacing, &mut self.word_spacing)] {
+            if let Some(spacing) = own {
+                (kept.px, kept.em) = spacing.at(clock, |spacing| (spacing.px, spacing.em + spacing.share));
+            }
         }
         self.align = own.text_align.or(self.align);
         self.case = own.text_transform.unwrap_or(self.case);

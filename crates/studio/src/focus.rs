@@ -85,3 +85,19 @@ pub(crate) fn tones(picture: &Picture) -> String {
     };
     (0..SIDE * SIDE).map(cell).collect()
 }
+
+/// The mean of the colours of the commonest hue, where vivid ones count for more.
+pub(crate) fn main_color(picture: &Picture) -> String {
+    let mut sums = [([0.0; 3], 0.0); 8];
+    for (x, y) in (0..picture.height).flat_map(|y| (0..picture.width).map(move |x| (x, y))) {
+        let [r, g, b, _] = picture.pixel(x, y);
+        // The order of the channels tells the sixth of the colour wheel.
+        let (sum, weight) = &mut sums[usize::from(r > g) + 2 * usize::from(g > b) + 4 * usize::from(b > r)];
+        let chroma = f64::from(r.max(g).max(b) - r.min(g).min(b)).powi(2) + 1.0;
+        *sum = std::array::from_fn(|channel| sum[channel] + f64::from([r, g, b][channel]) * chroma);
+        *weight += chroma;
+    }
+    let (sum, weight) = sums.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
+    let [r, g, b] = sum.map(|channel| (channel / weight).round() as u8);
+    format!("#{r:02x}{g:02x}{b:02x}")
+}

@@ -49,6 +49,8 @@ fields! {
         line_height: Option<Animated<f64>>,
         /// Space added between letters, such as `"-0.02em"`.
         letter_spacing: Option<Animated<Length>>,
+        /// Space added between words, such as `"0.1em"`.
+        word_spacing: Option<Animated<Length>>,
         /// Where lines lie in their box.
         text_align: Option<TextAlign>,
         /// A change of case.

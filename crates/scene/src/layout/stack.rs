@@ -43,7 +43,8 @@ pub(super) fn is_fluid(node: &Node) -> bool {
         let measures = varies(&font.font_size)
             || varies(&font.font_weight)
             || varies(&font.line_height)
-            || varies(&font.letter_spacing);
+            || varies(&font.letter_spacing)
+            || varies(&font.word_spacing);
         measures || tags.any(|(_, value)| value.constant().is_none())
     }
     let content = match &node.content {

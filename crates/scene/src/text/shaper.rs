@@ -150,7 +150,8 @@ impl Fitting<'_> {
 
     fn resize(&mut self, font_size: f64) -> &mut Self {
         self.font_size = font_size;
-        if self.stretches.iter().any(|stretch| stretch.style.spacing.px != 0.0) {
+        if self.stretches.iter().any(|stretch| stretch.style.spacing.px != 0.0 || stretch.style.word_spacing.px != 0.0)
+        {
             self.shape();
         }
         self
@@ -362,7 +363,7 @@ impl Fitting<'_> {
 }
 
 /// `em` is the font size that is shaped at [`SHAPED_AT`], and `scale` is from there to pixels.
-fn properties<'a>(stretch: &Stretch<'a>, text: &str, em: f64, scale: f64) -> [StyleProperty<'a, usize>; 8] {
+fn properties<'a>(stretch: &Stretch<'a>, text: &str, em: f64, scale: f64) -> [StyleProperty<'a, usize>; 9] {
     let style = stretch.style;
     let size = if style.em == em { SHAPED_AT } else { (SHAPED_AT * style.em / em).clamp(0.01, 1e5) };
     // As in browsers, letters that join are not pulled apart.
@@ -388,5 +389,8 @@ fn properties<'a>(stretch: &Stretch<'a>, text: &str, em: f64, scale: f64) -> [St
         )),
         StyleProperty::LineHeight(LineHeight::FontSizeRelative(style.line_height as f32)),
         StyleProperty::LetterSpacing(spacing.clamp(-1e5, 1e5) as f32),
+        StyleProperty::WordSpacing(
+            (style.word_spacing.em * size + style.word_spacing.px / scale).clamp(-1e5, 1e5) as f32
+        ),
     ]
 }

@@ -19,7 +19,7 @@ use super::{
 use crate::{
     Draft, Error, Filmstrip, Kind, Result, Studio,
     files::numbered,
-    focus::{focus, tones},
+    focus::{focus, main_color, tones},
     settings::absolute,
 };
 
@@ -109,7 +109,7 @@ impl Studio {
             json!({ "variables": { "src": "" }, "elements": [{ "type": "image", "src": "{{src}}", "fit": "fill" }] });
         let mut draft = Draft::new(Document::new(source)?, base.into());
         let found = self.find(src, &draft).map_err(|fault| Error::new(Kind::Media, fault.message))?;
-        let (probe, mut cell, mut light) = (&found.pin.probe, Cell::default(), None);
+        let (probe, mut cell, mut light, mut color) = (&found.pin.probe, Cell::default(), None, None);
         let content = self.keep(&found.path, found.pin.content)?;
         if let Some(visual) = probe.visual() {
             let middle = probe.duration().unwrap_or_default() * 0.5;
@@ -128,6 +128,7 @@ impl Studio {
             let small = self.renderer.still(&compiled.production, middle, within((GLANCE, GLANCE)))?;
             (cell.mark, light) =
                 (Some(focus(&small)), (visual.opaque && probe.duration().is_none()).then(|| tones(&small)));
+            color = Some(main_color(&small));
             cell.picture = self.renderer.still(&compiled.production, middle, within(grid.cell))?;
         }
         let kind = match probe {
@@ -154,6 +155,7 @@ impl Studio {
             "sound": length.map(|_| has_sound),
             "loudness": self.renderer.loudness(&found.path, found.pin.content, probe)?.map(|lufs| (lufs * 10.0).round() / 10.0),
             "transparent": probe.visual().is_some_and(|visual| !visual.opaque).then_some(true),
+            "color": color,
             "tones": light,
             "focus": cell.mark.map(|shares| shares.map(|share| format!("{:.0}%", share * 100.0))),
         });
