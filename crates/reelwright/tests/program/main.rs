@@ -1,5 +1,6 @@
 //! The built program, with real ffmpeg, judged by the files that it writes.
 
+mod artwork;
 mod checker;
 mod commands;
 mod composer;
