@@ -27,7 +27,8 @@ fn phrasing(words: &[Word], lines: &[Line]) -> f64 {
         let (before, after) = (&words[line.end - 1], &words[line.end]);
         match before.text.to_lowercase() {
             text if text.ends_with(['.', ',', ':', '?', '!', '،']) => 1.1,
-            text if document::phrase::leads(&text) => 0.8,
+            text if document::phrase::opens(&text) => 0.88,
+            text if document::phrase::leads(&text) => 0.7,
             _ if before.is_stressed && after.is_stressed => {
                 if before.width + after.width < 5.5 {
                     0.66
@@ -85,7 +86,7 @@ pub(crate) fn lines(words: &[Word], space: f64, room: Size, leading: f64, most: 
         let stacked = widths().map(|width| room.width / width * leading).sum::<f64>();
         let is_stacked = may_stack
             && lines.len() > 1
-            && longest < shortest * 2.3
+            && longest < shortest * 2.7
             && room.width / shortest < most * 1.4
             && stacked < room.height * 1.15;
         let even = (room.width / longest).min(room.height / leading / lines.len() as f64).min(most);
@@ -107,7 +108,9 @@ pub(crate) fn lines(words: &[Word], space: f64, room: Size, leading: f64, most: 
                 || shortest < longest * 0.3;
             (shortest / longest).powf(0.17) * if has_hole { 0.8 } else { 1.0 }
         };
-        let worth = size * shape * phrasing(words, &lines).max(0.56);
+        // Lines that fill their box look meant.
+        let filled = (lines.iter().map(|line| line.size * leading).sum::<f64>() / room.height).powf(0.12);
+        let worth = size * shape * filled * phrasing(words, &lines).max(0.56);
         if worth > best.0 {
             best = (worth, lines.clone());
         }

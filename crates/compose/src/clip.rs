@@ -18,6 +18,8 @@ const TOO_MUCH: &str = "`brief.scenes[0]` says too much for the title of a clip"
 
 /// The width of the ground that shows around a clip.
 const BORDER: f64 = 3.5;
+/// The height of the ground below it, where captions lie there.
+const SILL: f64 = 19.0;
 
 impl Stage<'_> {
     /// Captions in the headline's type, at the foot of the safe area.
@@ -30,7 +32,7 @@ impl Stage<'_> {
         let Design { canvas, safe, .. } = *design;
         let (ground, own) = &design.style.captions;
         let stage = Self { scheme: design.palette.scheme(*ground), ..self.clone() };
-        let width = (width - 14.0).min(self.middle().width() + 4.0).min(safe.width() - 4.0);
+        let width = (width - 8.0).min(self.middle().width() + 4.0).min(safe.width() - 4.0);
         let size = (5.0 / design.face.advance).min(if design.is_tall() { 9.6 } else { 7.4 });
         let keys = json!({
             "type": "captions", "id": "captions", "highlight": stage.scheme.stress.paint(), "fill": stage.scheme.text.paint(),
@@ -40,7 +42,15 @@ impl Stage<'_> {
             "anchor": "bottom", "width": if design.is_wide() { "86%".into() } else { vmin(width) }, "inset": [0, 0, vmin((canvas.y1 - safe.y1 + 2.0 - border).max(6.0)), 0], "text_align": "center",
             "src": brief.subtitles.as_deref().map(literal), "words": words,
         });
-        with(with(self.plain_display(""), keys), stage.styled(own))
+        let sill = json!({
+            "fill": self.scheme.text.paint(), "highlight": self.scheme.stress.paint(), "line_background": null, "shadow": [],
+            "anchor": null, "inset": null, "left": 0, "bottom": 0, "width": "100%", "height": vmin(SILL - 1.5), "vertical_align": "middle",
+            "text_align": "start", "font_size": vmin(size.min(7.0)),
+        });
+        with(
+            with(with(self.plain_display(""), keys), stage.styled(own)),
+            if design.has_sill() { sill } else { json!({}) },
+        )
     }
 
     /// The title beside or above the clip. Also gives the clip's part of the canvas.
@@ -76,6 +86,11 @@ impl Stage<'_> {
 }
 
 impl Design<'_> {
+    /// Whether captions have a ground of their own under the clip, as the quiet styles prefer where there is room.
+    fn has_sill(&self) -> bool {
+        self.is_wide() && !self.style.tape.is_object()
+    }
+
     pub(crate) fn clip(&self, title: Option<&Scene>) -> Result<Json, String> {
         let media = self.request.brief.clip.as_ref().and_then(|clip| self.request.media.get(clip));
         let (media, length) =
@@ -101,16 +116,15 @@ impl Design<'_> {
         );
         let width = json!([{ "time": 0, "value": "0%" }, { "time": "end", "value": "100%" }]);
         let progress = json!({ "type": "rect", "anchor": "bottom-left", "height": "1.4vmin", "fill": stage.scheme.shapes[0].0.paint(), "width": width });
-        // Once the title has been read, the clip takes all but a border.
-
-        let (full, margin) = (self.canvas.inset(-BORDER), self.safe.x0);
-        let framed = if self.is_wide() {
-            area.inset(-margin)
-        } else {
-            Rect::new(margin, area.y0 + BORDER, area.x1 - margin, area.y1 - margin)
+        let (margin, sill) = (self.safe.x0, if self.has_sill() { SILL } else { 0.0 });
+        let full = if sill > 0.0 { self.canvas.inset(-margin) } else { self.canvas.inset(-BORDER) };
+        let framed = match area == self.canvas {
+            true => full,
+            false if self.is_wide() => area.inset(-margin),
+            false => Rect::new(margin, area.y0 + BORDER, area.x1 - margin, area.y1 - margin),
         };
-        let [start, end] =
-            [if area == self.canvas { full } else { framed }, full].map(|rect| self.place(rect)["inset"].take());
+        // Once the title has been read, the clip takes all but a border.
+        let [start, end] = [framed, full].map(|rect| self.place(rect)["inset"].take());
         let opens = start != end && read + 2.0 < length;
         let inset = if opens {
             json!([{ "time": read, "value": start, "easing": "ease-in-out-quart" }, { "time": rounded(read + 0.7), "value": end }])
@@ -118,25 +132,14 @@ impl Design<'_> {
             start
         };
         let title = (!beneath.is_empty()).then(|| holding(json!({ "type": "group", "id": "title", "duration": opens.then(|| rounded(read + 0.7)), "allow": opens.then_some(["covered"]) }), beneath));
-        let frame = with(
-            json!({ "type": "group", "id": "picture", "inset": inset, "clip": true }),
-            stage.styled(&self.style.frame),
-        );
-        let shade = stage.styled(&self.style.under_captions);
-        let picture = holding(
-            frame,
-            [
-                video,
-                shade,
-                stage.captions(
-                    framed.width() + 6.0,
-                    self.canvas.y1 - if opens || area == self.canvas { full.y1 } else { framed.y1 },
-                ),
-                progress,
-            ],
-        );
+        let frame =
+            with(json!({ "type": "group", "clip": true, "bottom": vmin(sill) }), stage.styled(&self.style.frame));
+        let shade = (sill == 0.0).then(|| stage.styled(&self.style.under_captions));
+        let captions = stage.captions(framed.width(), self.canvas.y1 - if opens { full.y1 } else { framed.y1 });
+        let keys = json!({ "type": "group", "id": "picture", "inset": inset, "background": (sill > 0.0).then(|| stage.scheme.ground.paint()) });
+        let picture = holding(keys, [holding(frame, [video, shade.into(), progress]), captions]);
         let has_tab = opens || area == self.canvas && (above.is_null() || read + 2.0 < length);
-        let tab = Some(stage.tab(true)).filter(|tab| has_tab && !tab.is_null());
+        let tab = Some(stage.tab(true, full)).filter(|tab| has_tab && !tab.is_null());
         let time = (area != self.canvas || !above.is_null()).then(|| rounded(read + 0.6));
         let tab = tab.map(|tab| with(tab, json!({ "time": time, "enter": "wipe" })));
         let keys = json!({ "type": "group", "id": "talk", "background": stage.scheme.ground.paint(), "fill": stage.scheme.text.paint() });

@@ -50,6 +50,7 @@ impl Stage<'_> {
         let call = holding(with(with(self.row(), keys), design.place(line)), [words, arrow]);
         let plate =
             json!({ "type": "rect", "fill": color.paint(), "enter": { "preset": "wipe", "delay": self.start + 0.1 } });
+        let slant = f64::from(design.style.tilt > 0.0 && design.is_tall());
         let scene = Scene { button: String::new(), ..self.scene.clone() };
         let rest = Stage { scene: &scene, ..self.clone() };
         let mut draft = if design.is_tall() {
@@ -58,9 +59,18 @@ impl Stage<'_> {
         } else if design.is_wide() {
             rest.beside_art(70.0, top)
         } else {
-            Self::worthiest([56.0, 48.0, 41.0, 30.0].map(|seen| rest.cornered(top - seen, top, false)).into(), 0.42)
+            Self::worthiest([56.0, 48.0, 41.0, 30.0].map(|seen| rest.cornered(top - seen, top, false)).into(), 0.55)
         };
-        draft.elements.extend([with(plate, design.place(band)), call]);
+        draft.elements.extend([
+            with(
+                plate,
+                with(
+                    design.place(band.inflate(slant * 3.0, slant * 0.8)),
+                    json!({ "rotation": (slant > 0.0).then_some(-slant * 1.6) }),
+                ),
+            ),
+            call,
+        ]);
         draft.block.is_roomy &= size > 3.4;
         draft
     }

@@ -18,19 +18,6 @@ use crate::{
 const MOST_SHOWN: u32 = 12;
 
 impl Stage<'_> {
-    /// Some of the subject, round the foot of a square canvas.
-    fn arc(&self, count: u32) -> Json {
-        let (canvas, side) =
-            (self.design.canvas, (165.0 / f64::from(count)).min(if self.design.style.stacks { 31.0 } else { 21.0 }));
-        let step = (3.7 / f64::from(count)).min(if count < 4 { 0.95 } else { 0.8 });
-        let place = |index: u32| {
-            let (sin, cos) = ((f64::from(index) - f64::from(count - 1) / 2.0) * step).sin_cos();
-            let reach = canvas.size() / 2.0 - kurbo::Size::new(side, side) * (0.5 + (31.0 - side) * 0.016);
-            (canvas.center() + (sin * reach.width, cos * reach.height - 2.0), side)
-        };
-        self.tokens((0..count).map(place))
-    }
-
     fn dial(&self, rect: Rect, number: u32, from: u32) -> Json {
         let side = rect.size().min_side();
         let names = vec![
@@ -69,16 +56,15 @@ impl Design<'_> {
                 (area.inflate(4.0, 2.0), rect)
             } else {
                 let foot = (canvas.y1 * if self.is_tall() { 0.62 } else { 0.76 }).min(self.safe.y1);
-                (Rect { y0: foot + 2.0, ..canvas }.inset(-2.5), Rect { y0: self.safe.y0, y1: foot, ..middle })
+                (
+                    Rect { y0: foot + 2.0, ..canvas }.inflate(-5.0, -2.5) - kurbo::Vec2::new(0.0, 1.5),
+                    Rect { y0: self.safe.y0, y1: foot, ..middle },
+                )
             };
             // There are as many of the subject as there are seconds left.
             let (left, rect) = ((from - index).min(MOST_SHOWN), if self.style.bleeds { middle } else { rect });
             let mut halo = stage.art(&self.style.halo, canvas, 0);
-            let mut art = match self.is_wide() || self.is_tall() {
-                _ if self.style.bleeds => Json::Null,
-                true => stage.heap(area, left as usize),
-                false => stage.arc(left),
-            };
+            let mut art = if self.style.bleeds { Json::Null } else { stage.heap(area, left as usize) };
             // A second is too short for art to come in.
             [&mut halo, &mut art].into_iter().for_each(still);
             // Only a tall canvas has room for both a name and a kicker.

@@ -14,7 +14,8 @@ use crate::{
 };
 
 /// Keys that change the width of a text.
-const SHAPING: [&str; 5] = ["font_weight", "font_style", "letter_spacing", "text_transform", "font_feature_settings"];
+const SHAPING: [&str; 6] =
+    ["font_weight", "font_style", "letter_spacing", "word_spacing", "text_transform", "font_feature_settings"];
 
 impl Design<'_> {
     /// The widths of some texts in the heading font with some keys, in font sizes.
@@ -91,14 +92,17 @@ impl Stage<'_> {
     /// A headline as large as a box lets it be, and the size that it then has.
     pub(crate) fn headline(&self, text: &str, room: Size, most: f64, delay: f64) -> (Piece, f64) {
         let (design, face, is_foreign) = (self.design, &self.design.face, words::is_foreign(text));
-        // Accents on capitals need air.
+        // Accents on capitals, strips and underlines need air.
         let has_accents = text.chars().any(|c| c.is_alphabetic() && !c.is_ascii());
         let leading = if is_foreign {
             1.38
         } else {
             rounded(
                 face.leading
-                    + if has_accents || self.is_taped {
+                    + if has_accents
+                        || self.is_taped
+                        || text.contains('*') && self.stress(text)["text_decoration"].is_string()
+                    {
                         0.1
                     } else if text.contains(',') {
                         0.04
@@ -145,6 +149,8 @@ impl Stage<'_> {
             .any(|word| word.chars().count() > 2 && word.chars().all(char::is_lowercase));
         let keys =
             with(self.display(&scene.figure), if has_word { json!({}) } else { json!({ "text_transform": null }) });
+        // Digits that are tracked as tightly as words run together.
+        let keys = with(keys, json!({ "letter_spacing": "-0.02em" }));
         let widths = self.design.widths(&[&scene.figure, &format!("{} ", scene.was)], &keys);
         let set = |text: &str, width: f64, room: Size, most: f64| {
             let size = (room.width / width.max(0.1)).min(room.height / leading).clamp(1.0, most);

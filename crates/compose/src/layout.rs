@@ -117,14 +117,9 @@ impl<'d> Stage<'d> {
         }
     }
 
-    /// A piece gives a photo the masthead's room: between its first scene and its last, and always on a squarish canvas.
+    /// Between its first scene and its last, a piece gives a photo the masthead's room.
     pub(crate) fn is_headed(&self) -> bool {
-        self.photo.is_none() || self.design.is_wide() || self.signs() && self.design.is_tall()
-    }
-
-    /// The name on a photo that has taken the masthead's room.
-    pub(crate) fn sign(&self, area: Rect) -> Json {
-        (self.signs() && !self.is_headed()).then(|| self.tab(area.y0 <= 0.0)).into()
+        self.photo.is_none() || self.design.is_wide() || self.signs()
     }
 
     /// Halves with as much for the picture as the words can spare.
@@ -133,7 +128,7 @@ impl<'d> Stage<'d> {
             _ if self.design.request.recipe == Recipe::Thumbnail => ([0.5, 0.45, 0.4], 0.75),
             Some(_) if !self.scene.figure.is_empty() || self.scene.is_quote => ([0.48, 0.42, 0.35], 0.8),
             Some(_) if self.design.is_wide() => ([0.56, 0.5, 0.44], 0.7),
-            Some(_) => ([0.58, 0.53, 0.47], 0.7),
+            Some(_) => ([0.58, 0.51, 0.44], 0.8),
             None if self.design.is_wide() => ([0.46, 0.41, 0.36], 0.7),
             None => ([0.48, 0.42, 0.34], 0.72),
         };
@@ -192,7 +187,7 @@ impl<'d> Stage<'d> {
             }
             _ => {
                 let (area, rect) = self.shared();
-                self.written(vec![backdrop, self.panel(area), self.sign(area)], rect, self.seat(), self.is_headed())
+                self.written(vec![backdrop, self.panel(area)], rect, self.seat(), self.is_headed())
             }
         }
     }

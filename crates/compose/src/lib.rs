@@ -47,6 +47,8 @@ pub struct Media {
     pub duration: Option<f64>,
     /// In each cell of a square grid over a photo, row by row: its darkest and lightest grey, from 0 to 1. A clip has none.
     pub tones: Vec<[f64; 2]>,
+    /// Its strongest colour.
+    pub color: String,
     /// Whether anything shows through it.
     pub is_clear: bool,
 }
@@ -180,7 +182,11 @@ pub fn compose(request: &Request<'_>) -> Result<(Json, &'static str), String> {
 
     let subjects = illustration::subjects(brief, style)?;
     let named = subjects.iter().zip(&brief.scenes).filter(|(_, scene)| scene.art.is_some());
-    let natural: Vec<_> = named.filter_map(|(name, _)| Some(document::art::lead(name)?.1)).collect();
+    let drawn = named.filter_map(|(name, _)| Some(document::art::lead(name)?.1));
+    let photographed = brief
+        .media()
+        .filter_map(|src| Some(peniko::color::parse_color(&request.media.get(src)?.color).ok()?.to_alpha_color()));
+    let natural: Vec<_> = photographed.chain(drawn).collect();
     let palettes = palette::fitting(&style.palettes, &natural);
     let (palette, ground) =
         Palette::new(palettes[choose(seed, "palette", palettes.len())], kit, brief.media().next().is_some());
@@ -200,7 +206,7 @@ pub fn compose(request: &Request<'_>) -> Result<(Json, &'static str), String> {
         let body = String::from(kit["body_font"].as_str().unwrap_or(heading));
         let keys = with(
             face.keys.clone(),
-            json!({ "letter_spacing": "-0.02em", "font_weight": face.keys["font_weight"].as_u64().unwrap_or(600) }),
+            json!({ "letter_spacing": "-0.02em", "word_spacing": null, "font_weight": face.keys["font_weight"].as_u64().unwrap_or(600) }),
         );
         let advance = if keys["text_transform"].is_null() { 0.54 } else { 0.66 };
         face = Face {

@@ -10,6 +10,7 @@ use crate::{
     Design, Layout, Media,
     copy::{MASTHEAD, Seat},
     layout::{Draft, Stage},
+    palette::Scheme,
     rounded, with,
 };
 
@@ -90,6 +91,7 @@ impl Stage<'_> {
         let (design, safe) = (self.design, self.design.safe);
         let rect = if is_above { Rect { y1: safe.y0 + height, ..safe } } else { Rect { y0: safe.y1 - height, ..safe } };
         let rect = match design.is_wide() {
+            true if design.style.bleeds => rect,
             true if is_late => self.columns(rect, 0.42)[1],
             true => self.columns(rect, 0.66)[0],
             false => rect,
@@ -111,15 +113,22 @@ impl Stage<'_> {
     }
 
     /// The name on a tab of the scene's colour, at the edge that the words have left free.
-    pub(crate) fn tab(&self, is_above: bool) -> Json {
-        let safe = self.design.safe;
+    pub(crate) fn tab(&self, is_above: bool, picture: Rect) -> Json {
+        let safe = self.design.safe.intersect(picture.inset(-4.0));
         let rect = if is_above { safe } else { Rect { y0: safe.y1 - 8.0, ..safe } };
-        let mut masthead = self.masthead(rect, Seat::Bottom);
-        let keys = json!({ "align_self": self.side(Seat::Top), "background": self.scheme.ground.paint(), "padding": "1.1vmin 2vmin", "border_radius": crate::vmin(self.design.style.radius * 4.0) });
+        let scheme = self.tape_scheme();
+        let mut masthead = Self { scheme, ..self.clone() }.masthead(rect, Seat::Bottom);
+        let keys = json!({ "align_self": self.side(Seat::Top), "background": scheme.ground.paint(), "fill": scheme.text.paint(), "padding": "1.1vmin 2vmin", "border_radius": crate::vmin(self.design.style.radius * 4.0) });
         if let Some(row) = masthead.pointer_mut("/elements/0") {
             *row = with(row.take(), keys);
         }
         masthead
+    }
+
+    /// The colours of strips: the style's choice, or else the scene's.
+    fn tape_scheme(&self) -> Scheme {
+        let own = serde_json::from_value(self.design.style.tape["fill"].clone());
+        own.map_or(self.scheme, |role| self.design.palette.scheme(role))
     }
 
     /// Words on strips or on a card, in the corner of a picture.
@@ -141,10 +150,14 @@ impl Stage<'_> {
             draft.block.elements.insert(0, with(keys, design.place(card)));
             return draft;
         }
-        let (mut draft, _) = Self { is_taped: true, ..self.clone() }.at_edge(height, is_above, is_late);
-        let strips = with(json!({ "fill": self.scheme.ground.paint() }), self.design.style.tape.clone());
-        draft.block.elements.iter_mut().for_each(|column| tape(column, &strips));
-        draft
+        let scheme = self.tape_scheme();
+        let (mut draft, _) = Self { is_taped: true, scheme, ..self.clone() }.at_edge(height, is_above, is_late);
+        let strips = with(self.design.style.tape.clone(), json!({ "fill": scheme.ground.paint() }));
+        for column in &mut draft.block.elements {
+            column["fill"] = scheme.text.paint().into();
+            tape(column, &strips);
+        }
+        Draft { scheme: self.scheme, ..draft }
     }
 
     /// Words over a style's own scenery, which is dark where they go.
@@ -165,7 +178,14 @@ impl Stage<'_> {
         let (design, Design { canvas, safe, .. }) = (self.design, self.design);
         let shaded = Self { scheme: design.palette.over_photo(SHADED), ..self.clone() };
         let Some(photo) = &self.photo else { return shaded.over_scenery() };
-        let (picture, behind) = (self.panel(*canvas), |rect| photo.behind(rect, canvas.size()));
+        // Every second picture has the style's frame, if that is a leaning card.
+        let is_framed = self.index % 2 == 1
+            && design.style.frame["border_radius"].is_string()
+            && design.style.tilt > 0.0
+            && layout == Layout::LowerThird;
+        let (picture, behind) = (if is_framed { self.mounted(photo, *canvas) } else { self.panel(*canvas) }, |rect| {
+            photo.behind(rect, canvas.size())
+        });
         if self.scene.texts().next().is_none() {
             return self.written(vec![picture], *safe, Seat::Bottom, false);
         }
@@ -175,7 +195,8 @@ impl Stage<'_> {
         }
         let height = match layout {
             Layout::FullType => safe.height() - MASTHEAD,
-            _ => (30.0 + self.scene.texts().count() as f64 * 9.0).min(60.0),
+            _ if design.style.bleeds => (18.0 + self.scene.texts().count() as f64 * 8.0).min(60.0),
+            _ => (canvas.y1 * 0.12 + 21.0 + self.scene.texts().count() as f64 * 8.0).min(canvas.y1 * 0.1 + 50.0),
         };
         let corners = [(false, false), (true, false), (false, true), (true, true)];
         let corners = corners.into_iter().take(if design.is_wide() { 4 } else { 2 }).map(|(is_above, is_late)| {
@@ -183,14 +204,15 @@ impl Stage<'_> {
             // At 9:16 the foot of the safe area is near the middle. Elsewhere words are at home at the foot, where lines start.
             let bias = f64::from(is_above != design.is_tall()) * 0.04 + f64::from(is_late) * 0.07;
             let ground = behind(taken);
-            // Darkening what is bright would dull the picture.
-            let dulls = design.style.bleeds && ground.darkest < f64::from(LIT);
-            let bias = bias + f64::from(dulls) * ground.mean * 0.8;
+            // What is bright and not plain is likely to be the point of the picture.
+            let bias = bias + if ground.darkest < f64::from(LIT) { ground.mean * 0.8 } else { 0.0 };
             (ground, bias, is_above, is_late, taken)
         });
         let (ground, _, is_above, is_late, taken) =
             corners.min_by(|a, b| (a.0.cost + a.1).total_cmp(&(b.0.cost + b.1))).expect("there are corners");
-        let (mut draft, shade) = if ground.darkest >= f64::from(LIT) {
+        let (mut draft, shade) = if is_framed {
+            (self.taped(height, is_above, is_late), Json::Null)
+        } else if ground.darkest >= f64::from(LIT) {
             let lit = Self { scheme: design.palette.over_photo(ground.darkest as f32), ..self.clone() };
             (lit.at_edge(height, is_above, is_late).0, Json::Null)
         } else if ground.lightest > f64::from(SHADED) + if design.style.tape.is_object() { 0.12 } else { 0.3 }
@@ -204,13 +226,12 @@ impl Stage<'_> {
             let shade = scrim(ground.lightest, Some((angle, (reach - 5.0) / canvas.y1)));
             let mut draft = shaded.at_edge(height, is_above, is_late).0;
             // Left to choose, words would rather have a ground of their own than dull a bright picture.
-            draft.block.is_roomy &= ground.mean + ground.lightest / 2.0 < 0.8
+            draft.block.is_roomy &= ground.mean + ground.lightest / 2.0 < 0.92
                 || [self.scene.layout, design.request.layout] != [Layout::Auto; 2];
             (draft, shade)
         };
         // A piece says whose it is as it opens and as it closes.
-        let tab = (self.signs() && design.style.tape.is_object())
-            .then(|| with(self.tab(!is_above), json!({ "fill": self.scheme.text.paint() })));
+        let tab = (self.signs() && design.style.tape.is_object()).then(|| self.tab(!is_above, *canvas));
         draft.elements = vec![picture, shade, tab.into()];
         draft
     }

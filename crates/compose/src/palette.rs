@@ -190,7 +190,7 @@ impl Palette {
         let stands_out = |role: &Role| {
             apart(*role, self.0[text as usize]) > 0.22 && is_vivid(*role) && (*role != Glow || ground == Ink)
         };
-        let bright: Vec<_> = [Accent, Second, Glow, Paper].into_iter().filter(stands_out).collect();
+        let bright: Vec<_> = [Accent, Second, Glow, Paper, Deep].into_iter().filter(stands_out).collect();
         let [stress, mark] = CONTRAST.map(|least| {
             // A colour that only just passes looks dim on the dark.
             let strong = self.first(&bright, behind, 4.2f32.max(least)).filter(|_| behind.relative_luminance() < 0.05);

@@ -43,10 +43,16 @@ impl Stage<'_> {
     /// The scene's photo, or else art, in a part of the canvas.
     pub(crate) fn panel(&self, rect: Rect) -> Json {
         let Some(media) = &self.photo else { return self.art(&self.design.style.art, rect, self.index) };
-        let (canvas, picture) = (self.design.canvas, self.picture(media, rect.size()));
-        if rect == canvas && !media.is_clear {
-            return picture;
+        if rect == self.design.canvas && !media.is_clear {
+            self.picture(media, rect.size())
+        } else {
+            self.mounted(media, rect)
         }
+    }
+
+    /// A photo in one of the style's frames.
+    pub(crate) fn mounted(&self, media: &Media, rect: Rect) -> Json {
+        let (canvas, picture) = (self.design.canvas, self.picture(media, rect.size()));
         // The angle from the words to the photo.
         let away = match rect.center() - canvas.center() {
             way if way.x.abs() > way.y.abs() => {
@@ -64,7 +70,10 @@ impl Stage<'_> {
                 }
             }
         };
-        let mut mount = self.art_with(&self.design.style.mount, rect, self.index / 2, vec![("away", away.to_string())]);
+        // The last frame is the plainest, and a quotation is picture enough.
+        let mounts =
+            &self.design.style.mount[if self.scene.is_quote { self.design.style.mount.len() - 1 } else { 0 }..];
+        let mut mount = self.art_with(mounts, rect, self.index / 2, vec![("away", away.to_string())]);
         let keys =
             json!({ "background": media.is_clear.then(|| self.scheme.shapes[0].0.paint()), "elements": [picture] });
         mount["elements"][0] = with(mount["elements"][0].take(), keys);
@@ -98,13 +107,8 @@ impl Stage<'_> {
             Stage { scheme: design.palette.scheme(self.scheme.shapes[0].0), start: self.start + 0.3, ..self.clone() };
         let figure = on.figure(Size::new(side * 0.76, side * 0.54), Seat::Center).0;
         let keys = json!({ "type": "stack", "justify": "center", "align": "center", "fill": on.scheme.text.paint(), "rotation": 0.0 - design.style.tilt });
-        let elements = vec![
-            self.backdrop(),
-            self.panel(area),
-            rest.sign(area),
-            shape,
-            holding(with(keys, design.place(badge)), [figure]),
-        ];
+        let elements =
+            vec![self.backdrop(), self.panel(area), shape, holding(with(keys, design.place(badge)), [figure])];
         let mut draft = rest.written(
             elements,
             Rect { y1: if design.is_tall() { rect.y1.min(badge.y0) } else { rect.y1 }, ..rect },

@@ -121,11 +121,11 @@ impl Stage<'_> {
         let is_wordy = scene.is_quote || design.request.recipe == Recipe::Thumbnail;
         if design.is_tall() {
             let drafts = [0.51, 0.58, 1.0].map(|share| self.above_art(foot * share));
-            return Self::worthiest(drafts.into(), if is_wordy { 0.8 } else { 0.62 });
+            return Self::worthiest(drafts.into(), if is_wordy { 0.85 } else { 0.76 });
         }
         if design.is_wide() {
-            let drafts = [84.0, 74.0, 58.0].map(|seen| self.beside_art(seen, foot));
-            return Self::worthiest(drafts.into(), if is_wordy { 0.72 } else { 0.6 });
+            let drafts = [84.0, 74.0, 66.0, 58.0].map(|seen| self.beside_art(seen, foot));
+            return Self::worthiest(drafts.into(), if is_wordy { 0.8 } else { 0.62 });
         }
         let is_under =
             !scene.items.is_empty() || !is_wordy && *design.turn("poster", &[true, false], self.index.div_ceil(2));
@@ -134,7 +134,7 @@ impl Stage<'_> {
         let drafts = is_under.then(|| self.under_art()).into_iter().chain([whole]).chain(parted);
         let worth = match is_wordy {
             true => 0.8,
-            false if scene.figure.is_empty() && scene.items.is_empty() => 0.6,
+            false if scene.figure.is_empty() && scene.items.is_empty() => 0.68,
             false => 0.35,
         };
         Self::worthiest(drafts.collect(), worth)

@@ -60,12 +60,17 @@ impl Design<'_> {
                 Split
             }
             (Auto, Auto) if scene.photo.is_some() => {
-                let is_full = scene.is_quote || !scene.figure.is_empty() || !scene.items.is_empty();
+                let is_full = scene.is_quote
+                    || scene.body.chars().count() > 70
+                    || !scene.figure.is_empty()
+                    || !scene.items.is_empty();
                 let is_last = index + 1 == self.request.brief.scenes.len();
-                match index % 2 == self.choose("photos", 3) / 2 {
+                match index.is_multiple_of(2) || index % 4 == 3 && self.choose("photos", 2) == 0 {
                     _ if is_full => Split,
                     // It looks back over the others.
                     _ if is_last && photos > 3 && !self.style.bleeds && (self.is_wide() || self.is_tall()) => Collage,
+                    // A squarish canvas has little to share.
+                    false if self.style.tape.is_object() && !self.is_wide() && !self.is_tall() => LowerThird,
                     true => LowerThird,
                     false => Split,
                 }
@@ -84,7 +89,7 @@ impl Design<'_> {
                 LowerThird
             }
             // A panel leaves a square little room for words.
-            (Auto, Auto) if index % 2 == 0 || !scene.figure.is_empty() => FullType,
+            (Auto, Auto) if index.is_multiple_of(2) || !scene.figure.is_empty() => FullType,
             (Auto, Auto) if scene.texts().count() > 2 && !self.is_wide() && !self.is_tall() => FullType,
             (Auto, Auto) => Split,
             (Auto, layout) | (layout, _) => layout,

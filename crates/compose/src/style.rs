@@ -48,7 +48,7 @@ pub struct Style {
     /// An element between a clip and captions that have no ground of their own.
     #[serde(default)]
     pub(crate) under_captions: Json,
-    /// The strips that words lie on over a busy photo. With none, they have a card, unless its art is scenery.
+    /// The strips that words lie on over a busy photo, whose `fill` may be a role. With none, they have a card, unless its art is scenery.
     #[serde(default)]
     pub(crate) tape: Json,
     /// Keys for a chart's bars.

@@ -173,10 +173,10 @@ pub(crate) fn drawing(name: &str, palette: &[Animated<Paint>], outline: &Stroke)
             Item::Stroke(Box::new((round(line), fade)))
         };
         let mut items = vec![lay(ink(own).or(Some(Paint::Solid(layer.color).into())), 1.0)];
-        // The darkest ink can only be told apart by being lighter.
+        // A shade has some of the next darker ink, and the darkest ink can only be told apart by being lighter.
         let shade = if own == 1 && place(1) == 0 { shade + 2 } else { shade };
-        let shading = (shade > 0 && palette.len() > 1).then(|| palette.get(usize::from(place(own) == 0)).cloned());
-        items.extend(shading.map(|paint| lay(paint, (shade as f64 * 0.16).min(0.5))));
+        let shading = (shade > 0 && palette.len() > 1).then(|| palette.get(place(own).abs_diff(1)).cloned());
+        items.extend(shading.map(|paint| lay(paint, (shade as f64 * 0.22).min(0.6))));
         if let Some(edge) = &edge {
             // A line's outline is a wider line beneath it.
             let wider = layer.line.zip(edge.constant()).map(|(line, edge)| line + edge.resolve(GRID, GRID) * 2.0);

@@ -31,7 +31,9 @@ impl Stage<'_> {
         let series = self.series();
         let weight =
             |role: Role| (self.design.palette.light(role) - self.design.palette.light(self.scheme.ground)).abs();
-        let calm = series.iter().skip(1).find(|role| weight(**role) < weight(series[0]) + 0.15);
+        let calm = series.iter().skip(1).find(|role| {
+            weight(**role) < weight(series[0]) + if self.scheme.ground == Role::Ink { -0.1 } else { 0.25 }
+        });
         json!({ "fill": calm.unwrap_or(&series[0]).paint(), "opacity": calm.is_none().then_some(0.4) })
     }
 

@@ -67,7 +67,7 @@ impl Stage<'_> {
                 rect.width() / columns as f64 - key - 2.0,
                 rect.height() / data.len().div_ceil(columns) as f64,
             );
-            let room = Size::new(cell.width, (cell.height * 0.36).max(3.4));
+            let room = Size::new(cell.width, (cell.height * 0.36).clamp(3.4, 11.0));
             let label =
                 data.iter().map(|datum| Setting::new(&datum.label, room, 0.56, 1.1, if key > 0.0 { 4.6 } else { 6.4 }));
             let label = label.map(|setting| setting.size).fold(f64::MAX, f64::min);
@@ -110,13 +110,17 @@ impl Stage<'_> {
         // On a tall canvas the words stay in the safe area, and the ring lies below them.
         let above = |height: f64| {
             let foot = (rect.y0 + height).min(rect.y1);
-            let side = (canvas.y1 - foot - 8.0).min(88.0);
+            let side = (canvas.y1 - foot - 11.0).min(84.0);
             (
-                Rect::from_center_size((canvas.center().x, (foot + canvas.y1) / 2.0), (side, side)),
+                Rect::from_center_size((canvas.center().x, (foot + canvas.y1) / 2.0 - 2.0), (side, side)),
                 Rect { y1: foot, ..rect },
             )
         };
-        let places = if self.design.is_tall() { [34.0, 44.0, 70.0].map(above) } else { [0.66, 0.56, 0.44].map(beside) };
+        let places = if self.design.is_tall() {
+            [if count == 1 { 48.0 } else { 34.0 }, 44.0, 70.0].map(above)
+        } else {
+            [0.66, 0.56, 0.44].map(beside)
+        };
         let (ring, legend) = places.into_iter().find_map(|(ring, words)| Some((ring, self.legend(words)?)))?;
         (ring.width() > 20.0).then(|| {
             self.arcs(ring).into_iter().chain([self.tokens([(ring.center(), ring.width() * 0.45)]), legend]).collect()

@@ -120,6 +120,7 @@ impl Studio {
             size: size.ok_or_else(|| Error::new(Kind::Media, format!("{src} is not a picture or a video")))?,
             duration: about["duration"].as_f64(),
             tones: greys.as_chunks().0.to_vec(),
+            color: about["color"].as_str().unwrap_or_default().into(),
             is_clear: about["transparent"] == true,
         })
     }
