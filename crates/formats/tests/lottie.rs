@@ -143,6 +143,7 @@ fn files_that_are_cut_short_or_would_never_end_are_refused() {
     let nested = |assets: Vec<Json>| animation(uses(0, 1), json!({ "assets": assets }));
     for (file, rule) in [
         (nested((0..3).map(|id| json!({ "id": id, "layers": uses((id + 1) % 3, 1) })).collect()), "cycle"),
+        (nested(vec![json!({ "id": 0, "layers": [{ "refId": 0 }] })]), "cycle"),
         (nested((0..30).map(|id| json!({ "id": id, "layers": uses(id + 1, 10) })).collect()), "limit"),
         (nested((0..5000).map(|id| json!({ "id": id, "layers": uses(id + 1, 1) })).collect()), "limit"),
         (

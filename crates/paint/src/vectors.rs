@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use frame::{Blend, Brush, Effect, Geometry, Kind, Op, Style};
-use kurbo::{Affine, BezPath, Shape, Stroke};
+use kurbo::{Affine, BezPath, Rect, Shape, Stroke};
 use peniko::{Color, Fill, ImageAlphaType, ImageQuality, ImageSampler};
 use vello_cpu::{
     Glyph, Image, ImageSource, PixelMetadata, Pixmap, PixmapMut, RasterizerSettings, RenderContext, ResetOptions,
@@ -111,14 +111,23 @@ impl Rasteriser {
                 self.context.fill_rect(crop);
             }
             Kind::Group { ops, effect } => {
+                // A layer costs all of its clip's area, and with none the width of the frame.
+                let ink = view.transform.transform_rect_bbox(Op::union(ops)).inflate(2.0, 2.0).expand();
                 match effect {
-                    Effect::Composite { opacity, .. } => self.context.push_opacity_layer(*opacity),
+                    Effect::Composite { opacity, .. } => {
+                        self.context.set_transform(Affine::IDENTITY);
+                        self.context.push_layer(Some(&ink.to_path(0.0)), None, Some(*opacity), None, None);
+                    }
                     Effect::Clip { geometry, transform } => {
-                        self.context.set_transform(view.transform * *transform);
+                        let transform = view.transform * *transform;
+                        self.context.set_transform(transform);
                         self.context.set_fill_rule(Fill::NonZero);
-                        match geometry {
-                            Geometry::Path(outline) => self.context.push_clip_layer(outline.path()),
-                            _ => self.context.push_clip_layer(&geometry.bounds().to_path(0.0)),
+                        let ink = Some(transform.inverse().transform_rect_bbox(ink)).filter(Rect::is_finite);
+                        match (geometry, geometry.bounds()) {
+                            (Geometry::Path(outline), _) => self.context.push_clip_layer(outline.path()),
+                            (_, rect) => {
+                                self.context.push_clip_layer(&rect.intersect(ink.unwrap_or(rect)).to_path(0.0))
+                            }
                         }
                     }
                     _ => unreachable!("other effects are the compositor's"),

@@ -118,7 +118,7 @@ impl<'b> Archive<'b> {
 
     /// Puts the files that an animation names into it.
     fn embed_all(&mut self, animation: &mut Json, import: &mut Import) -> Result<()> {
-        fn each<'j>(json: Option<&'j mut Json>) -> Vec<&'j mut Json> {
+        fn each(json: Option<&mut Json>) -> Vec<&mut Json> {
             match json {
                 Some(Json::Array(items)) => items.iter_mut().collect(),
                 Some(Json::Object(slots)) => slots.values_mut().filter_map(|slot| slot.get_mut("p")).collect(),

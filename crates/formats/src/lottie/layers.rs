@@ -32,6 +32,10 @@ impl Links {
     }
 }
 
+pub(super) fn kind(layer: &Json) -> u8 {
+    float(&layer["ty"]) as u8
+}
+
 /// The modes are in the order of CSS, and 16 is "add".
 pub(super) fn blend_mode(holder: &Json) -> Json {
     BlendMode::WORDS.get(float(&holder["bm"]) as usize).copied().filter(|mode| *mode != "normal").into()
@@ -123,7 +127,7 @@ impl<'j> Importer<'j> {
         let sized = |keys: &[(&'static str, Json)], holder: &Json, [width, height]: [&str; 2]| {
             object(keys.iter().cloned().chain([("width", holder[width].clone()), ("height", holder[height].clone())]))
         };
-        match (float(&layer["ty"]) as u8, place, asset) {
+        match (kind(layer), place, asset) {
             (0, Some(place), _) => {
                 let clip = ("clip", layer["w"].is_number().into());
                 let mut keys =

@@ -4,7 +4,10 @@ use std::collections::HashMap;
 
 use document::{Json, limits};
 
-use super::{key, layers::Links};
+use super::{
+    key,
+    layers::{Links, kind},
+};
 use crate::{Result, import::items, refuse};
 
 /// The most JSON values that a file may come to, once each composition is counted wherever it is used.
@@ -61,7 +64,7 @@ impl Scales<'_> {
             }
         }
         let mut weight = Weight { layers: layers.len() as f64, values: values(&composition["layers"]) };
-        for id in layers.iter().filter(|layer| layer["ty"] == 0).filter_map(|layer| key(&layer["refId"])) {
+        for id in layers.iter().filter(|layer| kind(layer) == 0).filter_map(|layer| key(&layer["refId"])) {
             let Some(asset) = self.assets.get(&id).copied() else { continue };
             let inner = match self.known.insert(asset, None) {
                 Some(Some(inner)) => inner,

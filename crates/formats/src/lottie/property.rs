@@ -12,9 +12,10 @@ use crate::import::{items, number, object};
 /// A thousandth of a pixel cannot be seen.
 const PLACES: i32 = 3;
 
-/// A number that may come alone or first in a list. Anything else is 0.
+/// A number that may come alone or first in a list, and as text. Anything else is 0.
 pub(super) fn float(json: &Json) -> f64 {
-    json.get(0).unwrap_or(json).as_f64().unwrap_or_default()
+    let json = json.get(0).unwrap_or(json);
+    json.as_f64().or_else(|| json.as_str()?.parse().ok()).filter(|number: &f64| number.is_finite()).unwrap_or_default()
 }
 
 /// A flag, which may be a number.

@@ -7,15 +7,18 @@ use serde_json::json;
 
 use crate::import::{Import, identifier, items};
 
-/// The variables that have been made, and the name for each slot and value.
 #[derive(Default)]
-pub(super) struct Slots(RefCell<(Object, HashMap<(String, String), String>)>);
+pub(super) struct Slots {
+    variables: RefCell<Object>,
+    /// The variable for each slot and value.
+    names: RefCell<HashMap<(String, String), String>>,
+}
 
 impl Slots {
     /// `value` itself, or a variable with it if `holder` names a slot. A slot that comes to two values gives two.
     pub(super) fn variable(&self, holder: &Json, value: Json) -> Json {
         let Some(slot) = holder["sid"].as_str().filter(|_| !value.is_null()) else { return value };
-        let (variables, names) = &mut *self.0.borrow_mut();
+        let (variables, mut names) = (&mut *self.variables.borrow_mut(), self.names.borrow_mut());
         let name = names.entry((slot.into(), value.to_string())).or_insert_with(|| {
             let name = identifier(slot, "slot", variables);
             let declared = match value.as_str() {
@@ -30,7 +33,7 @@ impl Slots {
     }
 
     pub(super) fn variables(&self) -> Object {
-        self.0.borrow().0.clone()
+        self.variables.take()
     }
 }
 

@@ -55,7 +55,8 @@ impl<'j> Importer<'j> {
         }
         let outlines = font::build(&chars, ascent(font), self.clock).map(|bytes| data_uri("font/ttf", &bytes));
         // Origins 1 and 2 are a style sheet and a script.
-        let file = font["fPath"].as_str().filter(|file| !file.is_empty() && ![1.0, 2.0].contains(&origin(font)));
+        let file =
+            font["fPath"].as_str().filter(|file| !file.is_empty() && ![1.0, 2.0].contains(&float(&font["origin"])));
         let file = file.filter(|file| outlines.is_none() || file.starts_with("data:")).filter(|file| {
             let is_font = (self.probe)(&[file]).first() == Some(&Some(Probe::Font));
             if !is_font {
@@ -126,7 +127,7 @@ impl<'j> Importer<'j> {
         object([
             ("x", number(x, 3)),
             ("y", number(y, 3)),
-            ("anchor", (is_point && lean > 0.0).then(|| if lean < 1.0 { "top" } else { "top-right" }).into()),
+            ("anchor", (is_point && lean > 0.0).then_some(if lean < 1.0 { "top" } else { "top-right" }).into()),
             ("width", width.map(|width| number(width, 3)).into()),
             ("vertical_align", "baseline".into()),
             ("text_align", ["left", "right", "center"].get(justify).copied().unwrap_or("justify").into()),
@@ -194,11 +195,6 @@ impl<'j> Importer<'j> {
         keys.extend(clock.transform(changes).into_iter().filter(|(key, _)| key != "skew_axis"));
         keys.into()
     }
-}
-
-/// Some exporters write it as text.
-fn origin(font: &Json) -> f64 {
-    font["origin"].as_str().and_then(|text| text.parse().ok()).unwrap_or(float(&font["origin"]))
 }
 
 /// The path is one of the layer's masks.

@@ -7,7 +7,7 @@ use document::{
     value::Lerp,
 };
 use frame::{Blend, Brush, Effect, Geometry, MatteMode, Op, Style};
-use kurbo::{Affine, Join, Rect, Stroke, Vec2};
+use kurbo::{Affine, Join, Rect, Shape, Stroke, Vec2};
 use peniko::{Color, Fill};
 
 use super::{
@@ -32,13 +32,15 @@ pub(super) struct Setting<'s> {
     pub(super) words: std::rc::Rc<text::Words<'s>>,
     /// From the top left of the box to that of the block.
     pub(super) offset: Vec2,
+    /// For text on a path, a box around wherever on that it may be.
+    track: Option<Rect>,
 }
 
 impl Setting<'_> {
     /// The box around its lines.
     pub(super) fn rect(&self) -> Option<Rect> {
         let lines = self.block.plates.iter().copied().reduce(|a, b| a.union(b));
-        lines.or_else(|| Some(self.block.parts(0).first()?.rect)).map(|rect| rect + self.offset)
+        self.track.or(lines.or_else(|| Some(self.block.parts(0).first()?.rect)).map(|rect| rect + self.offset))
     }
 
     /// How far letters may reach outside their line.
@@ -150,7 +152,10 @@ impl<'s> Drawer<'s> {
             VerticalAlign::Baseline => -block.baseline,
         };
         let offset = Vec2::new(area.x0, area.y0 + down);
-        Some(Setting { block, words: words.into(), offset })
+        let path = if let Content::Text(words, _) = &subject.node.content { words.text_path.as_ref() } else { None };
+        let track =
+            path.map(|path| path.d.get(&subject.clock).0.bounding_box().inflate(block.font_size, block.font_size));
+        Some(Setting { block, words: words.into(), offset, track })
     }
 
     pub(super) fn text(&mut self, located: &Located<'_>, setting: &Setting<'_>) -> Vec<Op> {
