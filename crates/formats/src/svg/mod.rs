@@ -13,7 +13,10 @@ mod text;
 mod tree;
 mod weight;
 
-use std::collections::HashMap;
+use std::{
+    collections::HashMap,
+    panic::{AssertUnwindSafe, catch_unwind},
+};
 
 use document::{Diagnostic, Document, Json, limits};
 use kurbo::{Affine, Rect, Size};
@@ -96,11 +99,18 @@ fn parse<T>(bytes: &[u8], then: impl FnOnce(&roxmltree::Document<'_>) -> Result<
     let plain = style::plain(&xml);
     let xml = plain.as_deref().map_or(Ok(xml), source::xml)?;
     weight::check(&xml)?;
-    then(&xml)
+    // usvg gives up in this way where a box is too large for its floats.
+    catch_unwind(AssertUnwindSafe(|| then(&xml)))
+        .unwrap_or_else(|_| refuse("unreadable", "the SVG has numbers that are too large to draw; export it again"))
 }
 
 fn settle(xml: &roxmltree::Document<'_>, pictures: &pictures::Pictures) -> Result<usvg::Tree> {
-    let options = usvg::Options { font_size: 16.0, max_depth: DEEPEST as u32 * 2, ..usvg::Options::default() };
+    let options = usvg::Options {
+        font_family: "Tinos".into(),
+        font_size: 16.0,
+        max_depth: DEEPEST as u32 * 2,
+        ..usvg::Options::default()
+    };
     let resolvers = usvg::Resolvers { image_href: pictures.resolver(), font: &fonts::BuiltIn::default() };
     usvg::Tree::from_xmltree(xml, &options, &resolvers).or_else(|error| match error {
         usvg::Error::InvalidSize => {

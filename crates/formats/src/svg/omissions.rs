@@ -80,6 +80,9 @@ pub(super) fn list(xml: &Document<'_>, import: &mut Import) {
                 "SMIL animation, so the picture is still"
             }
             "script" => "scripts",
+            "tspan" if ["opacity", "filter", "mask", "clip-path"].iter().any(|name| node.has_attribute(*name)) => {
+                "opacity, filters, masks and clips on a `tspan`"
+            }
             _ if node.attribute("direction") == Some("rtl") => {
                 "`direction`, so text is anchored as if it ran from the left"
             }

@@ -73,11 +73,15 @@ pub(super) fn plain(xml: &Document<'_>) -> Option<String> {
         let values =
             node.attributes().filter(|attribute| attribute.name() != "href").map(|attribute| attribute.range_value());
         for range in values.chain(node.has_tag_name("style").then(|| node.range())) {
-            for call in calls(&text[range.clone()]).map(|call| range.start + call.start..range.start + call.end) {
+            let mut parts: Vec<_> = calls(&text[range.clone()]).chain(settings(&text[range.clone()])).collect();
+            parts.sort_by_key(|part| part.start);
+            for call in parts.into_iter().map(|call| range.start + call.start..range.start + call.end) {
                 let is_new = call.start >= done && result.len() as u64 <= limits::BYTES;
                 let is_filter = || text[..call.start].trim_end_matches([' ', ':', '=', '"', '\'']).ends_with("filter");
-                let value = match text[call.start..call.end - 1].strip_prefix("url(") {
+                let value = match text[call.clone()].trim_end_matches(')').strip_prefix("url(") {
                     _ if !is_new => None,
+                    // usvg would read no further than one of these.
+                    _ if text[call.clone()].starts_with("--") => Some(String::new()),
                     // usvg would hide what asks for a filter that is not there.
                     Some(link) => {
                         link.strip_prefix('#').filter(|id| is_filter() && !filters.contains(id)).map(|_| "none".into())
@@ -105,6 +109,17 @@ fn calls(css: &str) -> impl Iterator<Item = Range<usize>> {
             depth == 0
         });
         Some(start..open + close? + 1)
+    })
+}
+
+/// Where some CSS sets variables.
+fn settings(css: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut end = 0;
+    css.split_inclusive([';', '{', '}', '<', ']']).filter_map(move |part| {
+        end += part.len();
+        let own = part.rsplit("*/").next()?.trim_start();
+        (own.starts_with("--") && own.contains(':'))
+            .then(|| end - own.len()..end - usize::from(own.ends_with(['{', '}', '<', ']'])))
     })
 }
 
