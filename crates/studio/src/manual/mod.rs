@@ -7,7 +7,7 @@ use document::{art, icons};
 pub use reference::reference;
 pub use script::reference::declarations;
 
-const WRITTEN: [(&str, &str); 15] = [
+const WRITTEN: [(&str, &str); 16] = [
     ("guide", include_str!("../../../../docs/guide.md")),
     ("compose", include_str!("../../../../docs/compose.md")),
     ("design", include_str!("../../../../docs/design.md")),
@@ -18,6 +18,7 @@ const WRITTEN: [(&str, &str); 15] = [
     ("timing", include_str!("../../../../docs/timing.md")),
     ("data", include_str!("../../../../docs/data.md")),
     ("media", include_str!("../../../../docs/media.md")),
+    ("svg-rive", include_str!("../../../../docs/svg-rive.md")),
     ("renderscript", include_str!("../../../../docs/renderscript.md")),
     ("checker", include_str!("../../../../docs/checker.md")),
     ("editing", include_str!("../../../../docs/editing.md")),
