@@ -1,7 +1,7 @@
 //! From the shots of many frames to layers with keyframes.
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, HashMap, HashSet},
     rc::Rc,
 };
 
@@ -12,6 +12,7 @@ use scene::{
     Scene,
     bake::{Place, Reel, own_masks},
 };
+use serde_json::json;
 
 use super::{
     Unfit,
@@ -20,13 +21,15 @@ use super::{
     layer::{Composition, Content, Layer, Playback, Range, window},
     lower::Lowering,
     paint::PERCENT,
-    shot::{Shot, What, extent, union},
+    shot::{Shot, What, extent, hash, union},
     track::{Track, tracks},
     transform::{Leeway, Transform, zoom},
 };
 
 /// A Lottie is shown at any size, so a smaller canvas is taken to be enlarged until its longer side has this many pixels.
 const SCREEN: f64 = 1000.0;
+/// Players spend more on a composition than on shapes, which fewer bytes than this do not repay.
+const WORTH_SHARING: usize = 1200;
 
 /// Some shots at a frame.
 pub(super) type Frames<'a> = [(f64, &'a [Shot])];
@@ -68,6 +71,8 @@ pub(super) struct Builder<'s> {
     /// What is to be painted for each picture.
     pub(super) pictures: Vec<Frame>,
     pub(super) findings: Vec<Diagnostic>,
+    /// The hashes of the large, still shapes so far.
+    pub(super) written: HashSet<u64>,
 }
 
 pub(super) fn members<'a>(seen: &Seen<'a>) -> Vec<(f64, &'a [Shot])> {
@@ -228,6 +233,9 @@ impl Builder<'_> {
         }
         let own_zoom = places.iter().map(|(_, place)| zoom(place.matrix)).fold(0.01, f64::max);
         let bounds = union(frames.iter().map(|(_, shots)| extent(shots)));
+        if let [only] = &mut layers[..] {
+            self.share(only, bounds);
+        }
         let leeway = Leeway { tolerance: (inner.tolerance * own_zoom).min(scope.tolerance), bounds };
         let own = (!chain[0].leads).then(|| Transform::of(self.scene, &places, leeway));
         let (is_shared, name) = (layers.len() > 1, super::name(&self.scene.composition().nodes[scope.node]));
@@ -238,6 +246,17 @@ impl Builder<'_> {
             layer.name = layer.name.take().or_else(|| name.clone());
         }
         layers
+    }
+
+    /// Makes a composition of shapes that have been written before, so that all their further uses are one.
+    fn share(&mut self, layer: &mut Layer, bounds: Rect) {
+        let (Content::Shapes(items), None) = (&layer.content, &layer.matte) else { return };
+        let text = json!([items, layer.transform.as_ref().map(|transform| transform.json(None))]).to_string();
+        let is_plain = (layer.masks.len(), layer.parents.len(), layer.blend) == (0, 0, 0);
+        if is_plain && text.len() > WORTH_SHARING && !text.contains("\"a\":1") && !self.written.insert(hash(&text)) {
+            let inner = Layer { name: None, range: [-1e6, 1e6], opacity: None, ..layer.clone() };
+            *layer = Layer { content: Layer::nest(vec![inner], bounds).content, transform: None, ..layer.clone() };
+        }
     }
 
     /// The content of a container that has a reel of its own.

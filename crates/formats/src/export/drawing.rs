@@ -79,9 +79,8 @@ impl Builder<'_> {
             let mut assets = Assets::default();
             json!([assets.layers(layers), assets.list]).to_string().len() as f64
         };
-        let is_still = sketches.values().all(|sketch| Arc::ptr_eq(&sketch.ops, &sketches.first().ops));
         let own = Vec::from_iter(own.map(|(layer, _)| layer));
-        let allowed = size(&own) * DEARER + DEARER_BY * if is_still { 4.0 } else { 1.0 };
+        let allowed = size(&own) * DEARER + DEARER_BY;
         if own.is_empty() || size(&plain) <= allowed { plain } else { own }
     }
 }
@@ -247,7 +246,11 @@ impl Writer<'_> {
                 json!({ "ty": "tm", "m": if trim.together { 2 } else { 1 }, "s": start, "e": end, "o": offset })
             }
             _ => {
-                self.is_disputed = true;
+                let only_moves = |keys: &model::Repeater| {
+                    keys.rotation.constant() == Some(&0.0)
+                        && keys.scale.constant().is_some_and(|scale| scale.0 == Vec2::splat(1.0))
+                };
+                self.is_disputed |= !matches!(item, Item::Repeat(keys) if only_moves(keys));
                 self.modifier(item)?
             }
         };

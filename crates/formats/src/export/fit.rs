@@ -43,6 +43,12 @@ pub(crate) fn keys(samples: &[Sample], tolerance: f64) -> Vec<Key> {
 
 /// How many steps from the first sample one key can cover, and how.
 fn longest(samples: &[Sample], tolerance: f64) -> (usize, Way) {
+    // An even move that starts or stops between frames is best left even, with a step of its own at that end.
+    let is_even = |part: &[Sample]| part.len() > 4 && even(part, tolerance);
+    let last = samples.len() - 1;
+    if !even(samples, tolerance) && is_even(&samples[1..last.max(1)]) {
+        return (if is_even(&samples[..last]) { last - 1 } else { 1 }, Way::LINEAR);
+    }
     let (mut best, mut failed) = ((1, Way::LINEAR), samples.len());
     let mut length = samples.len() - 1;
     while best.0 + 1 < failed {
@@ -68,7 +74,16 @@ pub(super) fn progress(from: &[f64], to: &[f64], value: &[f64], tolerance: f64) 
     Some(along / span).filter(|u| miss(from, to, value, *u) <= tolerance)
 }
 
+/// Whether some samples go in a straight line at one speed.
+fn even(samples: &[Sample], tolerance: f64) -> bool {
+    let ((start, from), (end, to)) = (&samples[0], &samples[samples.len() - 1]);
+    samples.iter().all(|(frame, value)| miss(from, to, value, (frame - start) / (end - start)) <= tolerance)
+}
+
 fn segment(samples: &[Sample], tolerance: f64) -> Option<Way> {
+    if even(samples, tolerance) {
+        return Some(Way::LINEAR);
+    }
     let ((start, from), (end, to)) = (&samples[0], &samples[samples.len() - 1]);
     let reach = distance(from, to);
     // Each sample's share of the time, and of the way.
@@ -78,9 +93,6 @@ fn segment(samples: &[Sample], tolerance: f64) -> Option<Way> {
     let follows = |easing: Easing| {
         points.iter().zip(samples).all(|((time, _), (_, value))| miss(from, to, value, easing.at(*time)) <= tolerance)
     };
-    if follows(Easing::Linear) {
-        return Some(Way::LINEAR);
-    }
     let count = PROBES.min(points.len());
     let probes: Vec<_> = (0..count).map(|probe| points[probe * (points.len() - 1) / (count - 1)]).collect();
     let curve = search(&probes, tolerance / reach / 4.0);
@@ -128,7 +140,8 @@ fn search(points: &[(f64, f64)], enough: f64) -> [f64; 4] {
 
 /// Given where the handles lie in time, their heights are a linear least-squares problem. Returns its error too.
 fn heights(points: &[(f64, f64)], x1: f64, x2: f64) -> (f64, [f64; 4]) {
-    let (x1, x2) = (x1.clamp(0.0, 1.0), x2.clamp(0.0, 1.0));
+    // Players solve a curve poorly where it stands upright.
+    let (x1, x2) = (x1.clamp(0.02, 0.98), x2.clamp(0.02, 0.98));
     let weights = |s: f64| [3.0 * s * (1.0 - s) * (1.0 - s), 3.0 * s * s * (1.0 - s), s * s * s];
     let row = |&(time, u): &(f64, f64)| {
         let cubic = [-time, 3.0 * x1, 3.0 * x2 - 6.0 * x1, 1.0 + 3.0 * (x1 - x2)];

@@ -9,7 +9,7 @@ use super::{
     build::{Builder, Scope, Seen, members},
     contour,
     curve::{Curve, Series},
-    layer::{Content, Layer, group},
+    layer::{Content, Layer},
     paint,
     shot::{What, extent, union},
     tidy::tidied,
@@ -78,33 +78,31 @@ impl Builder<'_> {
         }
         let mut cell = Layer::single(layers, bounds);
         let ways = [(grid.width(), Vec2::new(step.x, 0.0)), (grid.height(), Vec2::new(0.0, step.y))];
-        let mut whole = if cell.is_shapes() && tile.inflate(0.01, 0.01).contains_rect(bounds) {
+        let copies = |one: Layer, (count, way): (f64, Vec2)| -> Vec<Layer> {
+            let copy = |number: u32| {
+                let mut copy = one.clone();
+                copy.shift(way * f64::from(number));
+                copy
+            };
+            (0..count as u32).map(copy).collect()
+        };
+        // A repeater makes only the row, since lottie-web loses its way in a repeater of repeaters.
+        let row = if cell.is_shapes() && tile.inflate(0.01, 0.01).contains_rect(bounds) {
             cell = Layer::merged(vec![cell]);
             if let Content::Shapes(items) = &mut cell.content {
-                for (count, way) in ways {
-                    items.push(repeater(count, way));
-                    *items = vec![group(None, std::mem::take(items), &Transform::default(), None)];
-                }
+                items.push(repeater(ways[0]));
             }
             vec![cell]
         } else {
-            let copies = |one: Layer, (count, way): (f64, Vec2)| -> Vec<Layer> {
-                let copy = |number: u32| {
-                    let mut copy = one.clone();
-                    copy.shift(way * f64::from(number));
-                    copy
-                };
-                (0..count as u32).map(copy).collect()
-            };
-            let row = copies(super::effects::cut(cell, tile, bounds), ways[0]);
-            copies(Layer::nest(row, tile.with_size((step.x * grid.width(), step.y))), ways[1])
+            copies(super::effects::cut(cell, tile, bounds), ways[0])
         };
+        let mut whole = copies(Layer::nest(row, tile.with_size((step.x * grid.width(), step.y))), ways[1]);
         whole.iter_mut().for_each(|layer| layer.shift(Vec2::new(grid.x0 * step.x, grid.y0 * step.y)));
         whole
     }
 }
 
-fn repeater(count: f64, way: Vec2) -> Json {
+fn repeater((count, way): (f64, Vec2)) -> Json {
     let fixed = |value: &[f64]| Curve::fixed(value).json();
     let step = json!({
         "ty": "tr", "a": fixed(&[0.0; 2]), "p": fixed(&[way.x, way.y]), "s": fixed(&[100.0; 2]), "r": fixed(&[0.0]),

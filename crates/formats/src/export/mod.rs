@@ -126,8 +126,14 @@ impl Animation {
             f64::from(height) / f64::from(own.height),
         );
         let scope = Scope::new(scene, [0.0, end]);
-        let mut builder =
-            Builder { scene, lowering, played: &reels.played, pictures: Vec::new(), findings: Vec::new() };
+        let mut builder = Builder {
+            scene,
+            lowering,
+            played: &reels.played,
+            pictures: Vec::new(),
+            findings: Vec::new(),
+            written: Default::default(),
+        };
         let mut layers =
             builder.layers(&build::frames(&reels.main), scope.zoomed([transform::zoom(scale), 1.0].into_iter()));
         if !builder.findings.is_empty() {

@@ -7,6 +7,7 @@ mod composer;
 mod downloads;
 mod effects;
 mod examples;
+mod export;
 mod footage;
 mod imports;
 mod jobs;

@@ -52,6 +52,11 @@ fn no_values_make_it_panic() {
         println!("{seed}: {source}");
         let (scene, mut painter) = (attempt(source).0, paint::Painter::default());
         scene.tracks();
+        // It is baked too, unless that would take long. A number that is none would be written as `null`.
+        let lottie = (scene.frame_count() <= 300).then(|| formats::export::Animation::new(&scene, (160, 90)));
+        if let Some(Ok(animation)) = lottie {
+            assert!(!String::from_utf8(animation.into_json(&[], &[])).unwrap().contains("null"));
+        }
         for seconds in [0.0, 0.2, 1.0, 2.7] {
             let frame = scene.frame(Time::from_seconds(seconds), (160, 90));
             let texture = |source| (source, paint::Texture::new(frame::Picture::new(400, 200), false).into());
