@@ -16,7 +16,7 @@ pub(crate) fn set(node: &Node, keys: Json) -> Operation {
 
 /// Text at a size, before any transform. It is in `vmin`, so that it holds at other sizes of the canvas.
 pub(crate) fn resize(scene: &Scene, node: &Node, pixels: f64, round: fn(f64) -> f64) -> Option<Operation> {
-    let size = format!("{}vmin", round(pixels / scene.composition().size().min_side() * 1e4) / 100.0);
+    let size = format!("{}vmin", round(pixels / scene.composition().canvas_of(node).min_side() * 1e4) / 100.0);
     node.typography
         .font_size
         .as_ref()

@@ -63,6 +63,12 @@ impl Composition {
         Size::new(self.width.into(), self.height.into())
     }
 
+    /// What `vw` and the like are of in a node's keys: the nearest view box around it, or else the canvas.
+    pub fn canvas_of(&self, node: &Node) -> Size {
+        let mut around = std::iter::successors(node.container, |index| self.nodes[*index].container);
+        around.find_map(|index| self.nodes[index].view.view_box).map_or(self.size(), |view| view.0.size())
+    }
+
     /// The children of the outermost sequence, less those that are left out.
     pub fn scenes(&self) -> Vec<usize> {
         let depth = |node: &&Node| std::iter::successors(node.container, |index| self.nodes[*index].container).count();

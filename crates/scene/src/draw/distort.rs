@@ -1,11 +1,11 @@
 //! Modifiers that move a path's vertices and handles.
 
-use kurbo::{BezPath, CubicBez, ParamCurve, ParamCurveArclen, PathEl, PathSeg, Point, Vec2};
+use kurbo::{BezPath, CubicBez, ParamCurve, ParamCurveArclen, ParamCurveExtrema, PathEl, PathSeg, Point, Vec2};
 
 use super::paths::lines;
 
 /// The most ridges between two vertices, and in a whole path.
-const RIDGES: (f64, usize) = (100.0, 100_000);
+const RIDGES: (f64, usize) = (100.0, 20_000);
 
 /// A straight side has its handles on its ends.
 fn cubic(side: &PathSeg) -> CubicBez {
@@ -45,8 +45,10 @@ pub(super) fn zig_zag(path: &BezPath, amount: f64, ridges: f64, smooth: bool) ->
         };
         let mut points = vec![(sides[0].start(), corner(sides.last().filter(|_| closed), sides.first()), 0.0)];
         for (index, side) in sides.iter().enumerate() {
-            let step = side.arclen(1e-3) / steps as f64;
-            let inner = (1..steps).map(|count| side.inv_arclen(step * count as f64, 1e-3));
+            // A fixed accuracy would take for ever on a very long side.
+            let accuracy = (side.bounding_box().size().max_side() * 1e-6).max(1e-3);
+            let step = side.arclen(accuracy) / steps as f64;
+            let inner = (1..steps).map(|count| side.inv_arclen(step * count as f64, accuracy));
             points.extend(inner.map(|at| (side.eval(at), heading(side, at), step)));
             let next = sides.get(index + 1).or(sides.first().filter(|_| closed));
             points.push((side.end(), corner(Some(side), next), step));

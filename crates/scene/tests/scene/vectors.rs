@@ -215,7 +215,7 @@ fn no_items_or_animators_make_it_panic() {
     let (values, kinds) = (values.as_array().unwrap(), schema::items());
     let text = schema::elements().into_iter().find(|(kind, _)| *kind == "text").unwrap().1;
     let keys_of = |key| text.iter().find(|field| field.name == key).unwrap().kind.inner_object().unwrap().1;
-    let (rounds, mut painted) = (std::env::var("ROUNDS").map_or(40, |rounds| rounds.parse().unwrap()), 0);
+    let (rounds, mut painted) = (std::env::var("ROUNDS").map_or(100, |rounds| rounds.parse().unwrap()), 0);
     for seed in 0..rounds {
         let mut random = Rng::with_seed(seed);
         let shape = json!({ "type": "shape", "items": [{ "type": "fill" }, { "type": "stroke" }, {}, {}, {}, { "type": "star" }, square(90, 90, 50)] });
