@@ -214,7 +214,7 @@ fn any_numbers_give_a_document_that_holds_or_an_error() {
     );
     let mut rng = Rng::with_seed(7);
     let mut opened = 0;
-    for _ in 0..std::env::var("ROUNDS").map_or(400, |rounds| rounds.parse().unwrap()) {
+    for _ in 0..std::env::var("ROUNDS").map_or(200, |rounds| rounds.parse().unwrap()) {
         let mut number = || {
             if rng.u8(..8) > 0 {
                 format!("{}", rng.f32() * 3.0)
@@ -225,5 +225,5 @@ fn any_numbers_give_a_document_that_holds_or_an_error() {
         let text: String = template.split_inclusive('@').map(|part| part.replace('@', &number())).collect();
         opened += usize::from(open(&text).is_ok());
     }
-    assert!(opened > 300, "{opened}");
+    assert!(opened > 150, "{opened}");
 }

@@ -43,15 +43,17 @@ pub(crate) fn probe(path: &Path) -> media::Result<Option<Probe>> {
 
 /// The `src` of what an SVG refers to. One from the web, the library or a `data:` URI reaches no local file.
 fn beside(svg: &str, reference: &str) -> Option<String> {
-    let is_own =
-        |src: &str| !src.contains("://") && !["data:", "media:", "font:"].iter().any(|kind| src.starts_with(kind));
-    if ["data:", "font:", "http://", "https://"].iter().any(|kind| reference.starts_with(kind)) {
+    let is_data = |src| data_url::DataUrl::process(src).is_ok();
+    let is_path = |src: &str| !src.contains("://") && !src.starts_with("media:");
+    if is_data(reference) || ["font:", "http://", "https://"].iter().any(|kind| reference.starts_with(kind)) {
         Some(reference.into())
-    } else if svg.contains("://") && !svg.starts_with("data:") {
-        Some(url::Url::parse(svg).ok()?.join(reference).ok().filter(|url| url.scheme().starts_with("http"))?.into())
+    } else if is_data(svg) {
+        None
+    } else if is_path(svg) {
+        is_path(reference).then(|| Path::new(svg).with_file_name("").join(reference).to_string_lossy().into())
     } else {
-        (is_own(svg) && is_own(reference))
-            .then(|| Path::new(svg).with_file_name("").join(reference).to_string_lossy().into())
+        let address = url::Url::parse(svg).ok()?.join(reference).ok()?;
+        ["http", "https"].contains(&address.scheme()).then(|| address.into())
     }
 }
 

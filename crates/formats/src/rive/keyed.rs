@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::{
     keys::{Property, node},
-    stage::{Stage, Stretch},
+    stage::{Stage, Steps, Stretch},
     timeline::progress,
 };
 use crate::{
@@ -18,6 +18,9 @@ use crate::{
     vector::Parts,
 };
 
+/// The most steps that are fitted at once, and about the work of fitting one keyframe.
+const PIECE: usize = 2000;
+const FITTING: usize = 1000;
 /// Nothing that is seen is larger.
 const FAR: f64 = 1e6;
 /// How far a baked rotation may be off, in degrees, and a scale or an opacity.
@@ -62,13 +65,23 @@ fn follows(samples: &Samples, Stretch { from, to, way }: Stretch, tolerance: f64
         && (from..to).all(passes)
 }
 
-fn keys(samples: &Samples, mut stretches: &[Stretch], tolerance: f64) -> Vec<Key> {
+fn keys(samples: &Samples, mut stretches: &[Stretch], tolerance: f64, steps: &Steps) -> Vec<Key> {
     let (mut keys, mut done) = (Vec::new(), 0);
     let baked = |from: usize, to: usize| {
-        fit::keys(&samples[from..=to], tolerance).into_iter().filter(move |key| key.frame < to as f64)
+        let pieces =
+            (from..to).step_by(PIECE).map(move |start| (start, to.min(start + PIECE))).take_while(|_| steps.afford(0));
+        pieces.flat_map(|(start, end)| {
+            let mut keys = fit::keys(&samples[start..=end], tolerance);
+            steps.afford(keys.len() * FITTING);
+            keys.retain(|key| key.frame < end as f64);
+            keys
+        })
     };
     while let Some(stretch) = stretches.split_off_first() {
-        if stretch.from >= done && follows(samples, *stretch, tolerance) {
+        if stretch.from >= done
+            && steps.afford((stretch.to - stretch.from) / 8)
+            && follows(samples, *stretch, tolerance)
+        {
             keys.extend(baked(done, stretch.from));
             keys.push(Key { frame: stretch.from as f64, value: samples[stretch.from].1.clone(), way: stretch.way });
             done = stretch.to;
@@ -121,9 +134,15 @@ impl Stage<'_> {
         let mut samples = vec![(0.0, sample(0))];
         if self.steps.afford(samples[0].1.len() * 10 + stretches.len())
             && varies
-            && self.steps.afford((samples[0].1.len() + 8) * self.steps.count)
+            && self.steps.afford((samples[0].1.len() * 2 + 8) * self.steps.count)
         {
-            samples.extend((1..self.steps.count).map(|step| (step as f64, sample(step))));
+            samples.extend(
+                (1..self.steps.count).take_while(|_| self.steps.afford(0)).map(|step| (step as f64, sample(step))),
+            );
+        }
+        // The import is refused once it is past its work.
+        if !self.steps.afford(0) {
+            samples.truncate(1);
         }
         // Within what has shrunk to nothing there is no telling where things are, and no need.
         let is_sound = |value: &[f64]| value.iter().all(|part| part.abs() < FAR);
@@ -144,7 +163,7 @@ impl Stage<'_> {
         }
         stretches.sort_by_key(|stretch| (stretch.from, std::cmp::Reverse(stretch.to)));
         stretches.dedup();
-        let keys = keys(&samples, &stretches, tolerance);
+        let keys = keys(&samples, &stretches, tolerance, self.steps);
         self.steps.afford(keys.len() * (samples[0].1.len() * 10 + 200));
         let keyframe = |(place, key): (usize, &Key)| {
             let easing = match key.way {

@@ -158,7 +158,7 @@ impl View<'_> {
             let keys = if is_apart { stage.transform(path, shape, pixel, true) } else { Object::new() };
             Some(if keys.is_empty() { item } else { item_group(keys, vec![item]) })
         };
-        stage.paths(shape).into_iter().rev().filter_map(item).collect()
+        stage.paths(shape).into_iter().rev().take_while(|_| stage.steps.afford(500)).filter_map(item).collect()
     }
 
     /// A rectangle or an ellipse, if ours is the same.

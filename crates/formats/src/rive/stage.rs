@@ -105,6 +105,7 @@ impl<'f> Stage<'f> {
             is_constrained: vec![false; count],
         };
         for index in 1..count {
+            steps.spend(0)?;
             match stage.lineage(index).take(DEEPEST).enumerate().last() {
                 Some((depth, _)) if depth + 1 == DEEPEST => {
                     let message = format!(
@@ -250,7 +251,7 @@ impl<'f> Stage<'f> {
 
     /// An object, its parent and so on, to the artboard.
     pub(super) fn lineage(&self, object: usize) -> impl Iterator<Item = usize> + Clone {
-        std::iter::successors(Some(object), |object| self.parents[*object])
+        std::iter::successors(Some(object), |object| self.parents[*object]).inspect(|_| _ = self.steps.afford(1))
     }
 
     /// The children of some types.

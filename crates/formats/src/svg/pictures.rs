@@ -38,6 +38,17 @@ pub(super) fn href<'x>(node: Node<'x, '_>) -> Option<&'x str> {
     all.min_by_key(|attribute| attribute.namespace().is_some()).map(|attribute| attribute.value())
 }
 
+/// The `src` for a reference, in which a path is written as an address.
+fn place(href: &str) -> String {
+    let path = match href.strip_prefix("file://") {
+        // A drive's letter has a slash before it.
+        Some(path) if path.starts_with('/') => path.get(1..).filter(|rest| rest.get(1..2) == Some(":")).unwrap_or(path),
+        _ if href.contains("://") => return href.into(),
+        _ => href,
+    };
+    percent_encoding::percent_decode_str(path).decode_utf8_lossy().into()
+}
+
 impl Pictures {
     pub(super) fn new(xml: &Document<'_>, probe: Prober<'_>) -> Self {
         let (mut pictures, mut outside) = (Self::default(), 0);
@@ -45,10 +56,7 @@ impl Pictures {
         for href in images.filter_map(href).filter(|href| !href.starts_with('#')) {
             let (key, src) = match data_url::DataUrl::process(href) {
                 Ok(uri) => (uri.decode_to_vec().ok().map(|(bytes, _)| bytes), href.trim().into()),
-                Err(_) if href.contains("://") => (Some(href.into()), href.trim().into()),
-                Err(_) => {
-                    (Some(href.into()), percent_encoding::percent_decode_str(href.trim()).decode_utf8_lossy().into())
-                }
+                Err(_) => (Some(href.into()), place(href.trim())),
             };
             let is_shown = key.is_none().into();
             if key.is_none_or(|key| *pictures.places.entry(key).or_insert(pictures.all.len()) == pictures.all.len()) {

@@ -3,7 +3,7 @@
 use document::Json;
 use kurbo::{Affine, Rect};
 use serde_json::json;
-use usvg::{BlendMode, ClipPath, FillRule, Group, Mask, MaskType, Node};
+use usvg::{BlendMode, ClipPath, FillRule, Group, ImageRendering, Mask, MaskType, Node};
 
 use super::{
     Importer, affine,
@@ -72,6 +72,9 @@ impl Importer<'_> {
                 Node::Image(image) => {
                     let Some(src) = self.pictures.src(image.kind()).filter(|_| image.is_visible()) else { continue };
                     self.room -= src.len() as isize;
+                    if matches!(image.rendering_mode(), ImageRendering::Pixelated | ImageRendering::CrispEdges) {
+                        self.import.leave_out("", "`image-rendering`, so enlarged pictures are smooth");
+                    }
                     let mut element = object([("type", "image".into())]);
                     let size = (image.size().width().into(), image.size().height().into());
                     element.extend(layer::boxed(Rect::from_origin_size((0.0, 0.0), size), matrix));

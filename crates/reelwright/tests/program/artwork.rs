@@ -61,7 +61,7 @@ fn what_it_names_is_found_beside_it_and_is_kept_with_the_document() {
     std::fs::create_dir(desk.path("art")).unwrap();
     std::fs::write(desk.path("art/a photo.png"), green(&desk)).unwrap();
     desk.write("art/inner.svg", showing("a%20photo.png"));
-    desk.write("art/outer.svg", showing("inner.svg"));
+    desk.write("art/outer.svg", showing(&format!("file://{}", desk.path("art/inner.svg").display())));
     assert_eq!(render(&desk, "art/outer.svg", &[]).0, Some(GREEN));
     let source = json!({ "width": 8, "height": 4, "elements": [{ "type": "image", "src": "art/outer.svg" }] });
     desk.call("create_document", json!({ "name": "d", "source": source }));
@@ -92,7 +92,7 @@ fn addresses_in_it_pass_the_gate_and_one_from_the_web_reaches_no_file() {
     assert_eq!(render(&desk, "far.svg", &allowed).0, Some(GREEN));
     assert_eq!(as_image(&desk, &address("near.svg"), &allowed).0, Some(GREEN));
     let inline = format!("data:image/svg+xml,{}", showing(&desk.path("secret.png").to_string_lossy()));
-    for src in [address("path.svg"), address("file.svg"), inline] {
+    for src in [address("path.svg"), address("file.svg"), inline.replace("data:", " DATA:"), inline] {
         assert!(is_left_out(as_image(&desk, &src, &allowed)), "{src}");
     }
 }
