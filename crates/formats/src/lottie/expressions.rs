@@ -17,7 +17,7 @@ const STACK: usize = 1 << 20;
 /// How often the engine may look up from one expression, and from all. It does so after so many steps, on any machine.
 const STEPS: (u32, u32) = (1500, 8000);
 /// Some single steps are slow.
-const TIME: Duration = Duration::from_secs(20);
+const TIME: Duration = Duration::from_secs(10);
 
 /// Each comes after those that it imports.
 const MODULES: [(&str, &str); 4] = [

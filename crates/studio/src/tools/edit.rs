@@ -191,7 +191,7 @@ pub(super) fn measure(compile: impl FnOnce() -> Compiled, target: &Selection, ke
     let compiled = compile();
     let scene = compiled.scene();
     let index = scene.composition().nodes.iter().position(|node| target.matches(node))?;
-    let (span, canvas) = (&scene.spans()[index], scene.composition().size());
+    let (span, canvas) = (&scene.spans()[index], scene.composition().canvas_of(&scene.composition().nodes[index]));
     let placed = || {
         scene
             .boxes(span.showing.map_or(Time::ZERO, |[start, end]| (start + end) * 0.5))
