@@ -16,5 +16,7 @@ pub fn opens(word: &str) -> bool {
 
 /// Whether a word belongs with the one after it.
 pub fn leads(word: &str) -> bool {
-    opens(word) || ARTICLES.contains(&word.trim().to_lowercase().as_str())
+    opens(word)
+        || word.trim().parse::<u32>().is_ok_and(|count| count < 1000)
+        || ARTICLES.contains(&word.trim().to_lowercase().as_str())
 }
