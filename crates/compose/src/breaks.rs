@@ -96,7 +96,9 @@ pub(crate) fn lines(words: &[Word], space: f64, room: Size, leading: f64, most: 
         let area = lines.iter().map(|line| line.width * line.size * line.size).sum::<f64>();
         let size = (area / lines.iter().map(|line| line.width).sum::<f64>()).sqrt();
         // What is stressed should not be the small print of a stack.
-        let is_slighted = lines.iter().any(|line| words[line.end - 1].is_stressed && line.size < size * 0.97);
+        let is_slighted = words.iter().enumerate().any(|(index, word)| {
+            word.is_stressed && lines.iter().find(|line| index < line.end).is_some_and(|line| line.size < size * 0.97)
+        });
         let shape = if is_slighted {
             0.62
         } else if is_stacked {

@@ -33,7 +33,7 @@ impl Stage<'_> {
         let (ground, own) = &design.style.captions;
         let stage = Self { scheme: design.palette.scheme(*ground), ..self.clone() };
         let width = (width - 8.0).min(self.middle().width() + 4.0).min(safe.width() - 4.0);
-        let size = (5.0 / design.face.advance).min(if design.is_tall() { 9.6 } else { 7.4 });
+        let size = (5.0 / design.face.advance).min(if design.is_tall() { 8.8 } else { 7.4 });
         let keys = json!({
             "type": "captions", "id": "captions", "highlight": stage.scheme.stress.paint(), "fill": stage.scheme.text.paint(),
             "font_size": vmin(size), "line_height": 1.16, "stroke_width": 0, "shadow": [], "text_wrap": "balance", "max_lines": 2,
@@ -45,7 +45,7 @@ impl Stage<'_> {
         let sill = json!({
             "fill": self.scheme.text.paint(), "highlight": self.scheme.stress.paint(), "line_background": null, "shadow": [],
             "anchor": null, "inset": null, "left": 0, "bottom": 0, "width": "100%", "height": vmin(SILL - 1.5), "vertical_align": "middle",
-            "text_align": "start", "font_size": vmin(size.min(7.0)),
+            "text_align": "start", "font_size": vmin(size.min(if design.is_wide() { 7.0 } else { 6.2 })),
         });
         with(
             with(with(self.plain_display(""), keys), stage.styled(own)),
@@ -63,7 +63,11 @@ impl Stage<'_> {
             true => self.block(Rect { y0: top, ..column }, Seat::Bottom),
             false => self.shortest(
                 |height| Rect { y0: top, y1: top + height, ..column },
-                if self.design.is_tall() { [42.0, 46.0, 50.0] } else { [self.design.canvas.y1 * 0.33, 43.0, 45.0] },
+                if self.design.is_tall() {
+                    [49.0, 50.0, 52.0]
+                } else {
+                    [self.design.canvas.y1 * if self.design.has_sill() { 0.25 } else { 0.33 }, 36.0, 42.0]
+                },
                 Seat::Top,
             ),
         };
@@ -88,7 +92,7 @@ impl Stage<'_> {
 impl Design<'_> {
     /// Whether captions have a ground of their own under the clip, as the quiet styles prefer where there is room.
     fn has_sill(&self) -> bool {
-        self.is_wide() && !self.style.tape.is_object()
+        !self.is_tall() && !self.style.tape.is_object()
     }
 
     pub(crate) fn clip(&self, title: Option<&Scene>) -> Result<Json, String> {
@@ -117,14 +121,21 @@ impl Design<'_> {
         let width = json!([{ "time": 0, "value": "0%" }, { "time": "end", "value": "100%" }]);
         let progress = json!({ "type": "rect", "anchor": "bottom-left", "height": "1.4vmin", "fill": stage.scheme.shapes[0].0.paint(), "width": width });
         let (margin, sill) = (self.safe.x0, if self.has_sill() { SILL } else { 0.0 });
-        let full = if sill > 0.0 { self.canvas.inset(-margin) } else { self.canvas.inset(-BORDER) };
+        let full = if sill > 0.0 {
+            self.canvas.inset(-margin)
+        } else if self.style.frame == json!({}) {
+            self.canvas
+        } else {
+            self.canvas.inset(-BORDER)
+        };
         let framed = match area == self.canvas {
             true => full,
             false if self.is_wide() => area.inset(-margin),
             false => Rect::new(margin, area.y0 + BORDER, area.x1 - margin, area.y1 - margin),
         };
         // Once the title has been read, the clip takes all but a border.
-        let [start, end] = [framed, full].map(|rect| self.place(rect)["inset"].take());
+        let [start, end] = [framed, full]
+            .map(|rect| Some(self.place(rect)["inset"].take()).filter(Json::is_array).unwrap_or(json!([0, 0, 0, 0])));
         let opens = start != end && read + 2.0 < length;
         let inset = if opens {
             json!([{ "time": read, "value": start, "easing": "ease-in-out-quart" }, { "time": rounded(read + 0.7), "value": end }])

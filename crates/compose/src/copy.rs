@@ -78,12 +78,17 @@ impl Stage<'_> {
         with(label, self.design.style.label.clone())
     }
 
+    pub(crate) fn is_outlined(&self) -> bool {
+        self.is_taped && self.design.style.outline.is_object()
+    }
+
     /// The keys of a headline's type.
     pub(crate) fn display(&self, text: &str) -> Json {
         let keys =
             with(json!({ "type": "text", "font_family": "{{heading_font}}" }), self.styled(&self.design.face.keys));
         // Outlined letters of the ground's own colour would look hollow.
         let keys = if self.scheme.ground == Role::Paper { with(keys, unadorned()) } else { keys };
+        let keys = if self.is_outlined() { with(keys, self.styled(&self.design.style.outline)) } else { keys };
         let is_heavy = self.design.face.heading == "Anton";
         with(keys, if words::is_foreign(text) && is_heavy { json!({ "font_weight": 800 }) } else { json!({}) })
     }

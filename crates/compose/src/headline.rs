@@ -43,6 +43,9 @@ impl Stage<'_> {
         let own = self.styled(&self.design.face.emphasis);
         let own = if self.display(text)["stroke"].is_null() { with(own, json!({ "fill": null })) } else { own };
         let own = if words::is_foreign(text) { with(own, json!({ "font_style": null })) } else { own };
+        if self.is_outlined() {
+            return with(own, json!({ "fill": self.design.palette.brightest().paint() }));
+        }
         match self.scheme.stress == self.scheme.text {
             true if own == json!({}) => json!({ "text_decoration": "underline" }),
             true => own,
@@ -92,6 +95,7 @@ impl Stage<'_> {
     /// A headline as large as a box lets it be, and the size that it then has.
     pub(crate) fn headline(&self, text: &str, room: Size, most: f64, delay: f64) -> (Piece, f64) {
         let (design, face, is_foreign) = (self.design, &self.design.face, words::is_foreign(text));
+        let has_strips = self.is_taped && !self.is_outlined();
         // Accents on capitals, strips and underlines need air.
         let has_accents = text.chars().any(|c| c.is_alphabetic() && !c.is_ascii());
         let leading = if is_foreign {
@@ -100,7 +104,7 @@ impl Stage<'_> {
             rounded(
                 face.leading
                     + if has_accents
-                        || self.is_taped
+                        || has_strips
                         || text.contains('*') && self.stress(text)["text_decoration"].is_string()
                     {
                         0.1
@@ -113,10 +117,10 @@ impl Stage<'_> {
         };
         // Strips take some of the room around the words.
         let (outer, room) =
-            (room.width, if self.is_taped { Size::new(room.width * 0.88, room.height * 0.84) } else { room });
+            (room.width, if has_strips { Size::new(room.width * 0.88, room.height * 0.84) } else { room });
         // Letters that lean or are outlined reach past their box.
-        let width =
-            room.width * if face.keys["font_style"].is_null() && face.keys["stroke"].is_null() { 1.0 } else { 0.97 };
+        let width = room.width
+            * if face.keys["font_style"].is_null() && self.display(text)["stroke"].is_null() { 1.0 } else { 0.97 };
         let (keys, extent, size) =
             self.broken(text, Size::new(width * 0.99, room.height.max(1.0)), leading, most).unwrap_or_else(|| {
                 let setting = Setting::new(&plain(text), Size::new(width, room.height), face.advance, leading, most);
@@ -134,7 +138,7 @@ impl Stage<'_> {
         };
         let enter = with(enter, json!({ "by": by, "delay": rounded(self.start + delay) }));
         let own = json!({ "id": format!("headline-{}", self.index + 1), "width": vmin(width + outer - room.width), "enter": enter });
-        let extent = if self.is_taped { extent + Size::new(size * 0.6, size * 0.25) } else { extent };
+        let extent = if has_strips { extent + Size::new(size * 0.6, size * 0.25) } else { extent };
         ((with(with(self.display(text), keys), own), extent), size)
     }
 

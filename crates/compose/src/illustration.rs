@@ -34,7 +34,11 @@ impl Stage<'_> {
         let slogan = [&design.request.brief.name, &self.scene.kicker].into_iter().find(|text| !text.is_empty());
         let slogan = format!("{}  •  ", slogan.map_or("%".into(), |text| words::plain(text)));
         let (ground, [(pop, _), (alt, _)]) = (self.scheme.ground, self.scheme.shapes);
-        let lead = document::art::lead(self.subject).map_or(2, |(ink, _)| ink);
+        // A brand keeps to its own colours.
+        let (own, natural) = (
+            document::art::coloring(self.subject),
+            if design.request.brand.is_null() { design.style.natural } else { 0.0 },
+        );
         names.extend(self.scheme.names());
         names.extend([
             ("w", rounded(rect.width() / unit).to_string()),
@@ -47,9 +51,9 @@ impl Stage<'_> {
             // Words lie across the foot of scenery that fills a square.
             ("top", (rect == design.canvas && !design.is_wide()).to_string()),
             ("scene", (self.index + 1).to_string()),
-            ("inks", design.palette.inks(ground, lead)),
-            ("popinks", design.palette.inks(pop, lead)),
-            ("altinks", design.palette.inks(alt, lead)),
+            ("inks", design.palette.inks(ground, &own, natural)),
+            ("popinks", design.palette.inks(pop, &own, natural)),
+            ("altinks", design.palette.inks(alt, &own, natural)),
             ("ticker", words::literal(&slogan.repeat(160 / slogan.chars().count() + 1))),
         ]);
         // Art is cut by its box, by what lies on it, and by the end of a short scene.

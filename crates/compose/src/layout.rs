@@ -30,7 +30,7 @@ pub(crate) struct Stage<'d> {
     pub(crate) is_minor: bool,
     /// Whether its words lie on strips, which need room.
     pub(crate) is_taped: bool,
-    /// The same for a card.
+    /// The same for a card or a frame.
     pub(crate) is_carded: bool,
     /// Whether the picture is on the left or at the top.
     pub(crate) is_flipped: bool,
@@ -53,18 +53,23 @@ impl<'d> Stage<'d> {
         let is_quiet = |role: &Role| [Role::Ink, Role::Paper].contains(role);
         let grounds: Vec<_> =
             design.grounds.iter().copied().filter(|role| scene.data.is_empty() || is_quiet(role)).collect();
+        // A piece does not end on its palest ground.
+        let ground = |turn: usize| *grounds.get(turn % grounds.len().max(1)).unwrap_or(&Role::Paper);
+        let is_closing = index > 0 && !scene.button.is_empty() && design.style.stacks && design.request.brand.is_null();
+        let strong =
+            (index..index + 4).map(ground).find(|role| is_closing && ![Role::Paper, ground(index - 1)].contains(role));
         Self {
             design,
             scene,
             index,
-            scheme: design.palette.scheme(*grounds.get(index % grounds.len().max(1)).unwrap_or(&Role::Paper)),
+            scheme: design.palette.scheme(strong.unwrap_or(ground(index))),
             photo: design.photo(scene),
             subject: design.subjects[index.min(design.subjects.len() - 1)],
             is_minor: false,
             is_taped: false,
             is_carded: false,
             // Scenery keeps its light away from where lines start.
-            is_flipped: if design.style.bleeds && design.is_wide() && scene.photo.is_none() {
+            is_flipped: if design.style.bleeds && !design.is_tall() && scene.photo.is_none() {
                 is_right_to_left
             } else {
                 *design.turn("side", &[false, true], index)

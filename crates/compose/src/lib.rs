@@ -182,7 +182,7 @@ pub fn compose(request: &Request<'_>) -> Result<(Json, &'static str), String> {
 
     let subjects = illustration::subjects(brief, style)?;
     let named = subjects.iter().zip(&brief.scenes).filter(|(_, scene)| scene.art.is_some());
-    let drawn = named.filter_map(|(name, _)| Some(document::art::lead(name)?.1));
+    let drawn = named.map(|(name, _)| document::art::coloring(name)).filter_map(|own| own.colors[own.lead]);
     let photographed = brief
         .media()
         .filter_map(|src| Some(peniko::color::parse_color(&request.media.get(src)?.color).ok()?.to_alpha_color()));

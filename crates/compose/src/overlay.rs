@@ -7,7 +7,7 @@ use kurbo::{Point, Rect, Size};
 use serde_json::json;
 
 use crate::{
-    Design, Layout, Media,
+    Design, Layout, Media, Recipe,
     copy::{MASTHEAD, Seat},
     layout::{Draft, Stage},
     palette::Scheme,
@@ -79,7 +79,7 @@ fn scrim(lightest: f64, fade: Option<(u32, f64)>) -> Json {
 
 /// Puts strips behind every text that has no ground of its own.
 fn tape(json: &mut Json, strips: &Json) {
-    if json["type"] == "text" && json["background"].is_null() {
+    if json["type"] == "text" && json["background"].is_null() && json["stroke"].is_null() {
         json["line_background"] = strips.clone();
     }
     json.get_mut("elements").and_then(Json::as_array_mut).into_iter().flatten().for_each(|part| tape(part, strips));
@@ -98,7 +98,12 @@ impl Stage<'_> {
         };
         // With no tab to lie on, the name heads the words.
         let is_signed = self.photo.is_some() && self.signs() && !design.style.tape.is_object();
-        let rect = if self.is_carded { rect.inflate(0.0, -CARD / 2.0) } else { rect };
+        // A card or a frame needs room beyond the words.
+        let rect = if self.is_carded {
+            rect.inflate(if self.is_taped { -CARD } else { 0.0 }, -CARD / 2.0 - f64::from(self.is_taped) * 2.0)
+        } else {
+            rect
+        };
         let head = if is_signed && !self.masthead(rect, Seat::Bottom).is_null() { MASTHEAD - 2.0 } else { 0.0 };
         let below = if is_above { rect + kurbo::Vec2::new(0.0, head) } else { rect };
         let mut block = self.block(below, if is_above { Seat::Top } else { Seat::Bottom });
@@ -168,9 +173,9 @@ impl Stage<'_> {
             let shade = scrim(0.8, Some((if self.is_right_to_left { 270 } else { 90 }, 0.36)));
             return self.written(vec![picture, shade], self.columns(safe, 0.57)[0], Seat::Bottom, true);
         }
-        let (mut draft, taken) = self.at_edge(canvas.y1 * 0.38, false, false);
+        let (mut draft, _) = self.at_edge(canvas.y1 * 0.4, false, false);
         draft.elements =
-            vec![picture, scrim(0.8, Some((0, 0.96 - taken.y0 / canvas.y1))), self.masthead(safe, Seat::Top)];
+            vec![picture, scrim(0.8, Some((0, 0.38))), self.masthead(self.columns(safe, 0.52)[0], Seat::Bottom)];
         draft
     }
 
@@ -195,6 +200,7 @@ impl Stage<'_> {
         }
         let height = match layout {
             Layout::FullType => safe.height() - MASTHEAD,
+            _ if design.request.recipe == Recipe::Thumbnail => (canvas.y1 * 0.7).min(safe.height() - MASTHEAD),
             _ if design.style.bleeds => (18.0 + self.scene.texts().count() as f64 * 8.0).min(60.0),
             _ => (canvas.y1 * 0.12 + 21.0 + self.scene.texts().count() as f64 * 8.0).min(canvas.y1 * 0.1 + 50.0),
         };
@@ -211,7 +217,7 @@ impl Stage<'_> {
         let (ground, _, is_above, is_late, taken) =
             corners.min_by(|a, b| (a.0.cost + a.1).total_cmp(&(b.0.cost + b.1))).expect("there are corners");
         let (mut draft, shade) = if is_framed {
-            (self.taped(height, is_above, is_late), Json::Null)
+            (Self { is_carded: true, ..self.clone() }.taped(height, is_above, is_late), Json::Null)
         } else if ground.darkest >= f64::from(LIT) {
             let lit = Self { scheme: design.palette.over_photo(ground.darkest as f32), ..self.clone() };
             (lit.at_edge(height, is_above, is_late).0, Json::Null)
@@ -231,7 +237,8 @@ impl Stage<'_> {
             (draft, shade)
         };
         // A piece says whose it is as it opens and as it closes.
-        let tab = (self.signs() && design.style.tape.is_object()).then(|| self.tab(!is_above, *canvas));
+        let tab = (self.signs() && design.style.tape.is_object())
+            .then(|| self.tab(!is_above, canvas.inset(if is_framed { -8.0 } else { 0.0 })));
         draft.elements = vec![picture, shade, tab.into()];
         draft
     }

@@ -1,6 +1,6 @@
 //! Four colours, and which of them can be read on which.
 
-use document::Json;
+use document::{Json, art::Coloring};
 use peniko::color::{AlphaColor, Oklch, OpaqueColor, Srgb, parse_color};
 use serde::Deserialize;
 
@@ -10,6 +10,9 @@ type Color = OpaqueColor<Srgb>;
 
 /// The contrast that large and small text are given: a little over WCAG's, since edges are soft.
 const CONTRAST: [f32; 2] = [3.15, 4.75];
+
+/// The chroma below which a colour is a grey.
+const VIVID: f32 = 0.05;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -74,14 +77,23 @@ fn contrast(a: Color, b: Color) -> f32 {
     a.max(b) / a.min(b)
 }
 
+/// Lightness, chroma and hue.
+fn polar(color: Color) -> [f32; 3] {
+    color.convert::<Oklch>().components
+}
+
+/// How unlike two vivid colours are, in degrees of hue.
+fn gap(a: [f32; 3], b: [f32; 3]) -> f32 {
+    180.0 - ((a[2] - b[2]).abs() - 180.0).abs() + (a[0] - b[0]).abs() * 100.0
+}
+
 /// Those of a style's palettes whose colours are nearest to those that some things really have.
 pub(crate) fn fitting<'p>(palettes: &'p [[String; 4]], natural: &[AlphaColor<Srgb>]) -> Vec<&'p [String; 4]> {
-    let polar = |color: Color| color.convert::<Oklch>().components;
     let vivid: Vec<_> =
-        natural.iter().map(|color| polar(color.discard_alpha())).filter(|color| color[1] > 0.05).collect();
+        natural.iter().map(|color| polar(color.discard_alpha())).filter(|color| color[1] > VIVID).collect();
     let misfit = |palette: &[String; 4]| {
-        let own = || palette[2..].iter().filter_map(|css| parse(css)).map(polar).filter(|color| color[1] > 0.05);
-        let gap = |a: [f32; 3], b: [f32; 3]| 180.0 - ((a[2] - b[2]).abs() - 180.0).abs() + (a[0] - b[0]).abs() * 100.0;
+        let own = || palette[2..].iter().filter_map(|css| parse(css)).map(polar).filter(|color| color[1] > VIVID);
+
         // The first subject sets the tone.
         let gaps = vivid
             .iter()
@@ -153,16 +165,36 @@ impl Palette {
         taken.split_off(grounds.len())
     }
 
-    /// An expression for the inks of an illustration, from dark to light. They are the same on every ground, except that
-    /// the one that leads gives way to the ground's own colour.
-    pub(crate) fn inks(&self, ground: Role, lead: usize) -> String {
-        let mut inks = self.apart(&[]);
-        inks.truncate(4);
-        inks.sort_by(|a, b| self.light(*a).total_cmp(&self.light(*b)));
-        if inks.len() == 4 && (1..3).contains(&lead) && inks[lead] == ground {
-            inks.swap(1, 2);
+    /// An expression for the inks of an illustration on a ground, from dark to light.
+    ///
+    /// With `natural` above 0, a warm part keeps that share of its own colour's strength unless the palette has one like it, so that
+    /// bread stays brown. Otherwise the inks are the same on every ground, except that the one that leads gives way to it.
+    pub(crate) fn inks(&self, ground: Role, own: &Coloring, natural: f32) -> String {
+        let mut roles = self.apart(&[]);
+        roles.truncate(4);
+        roles.sort_by(|a, b| self.light(*a).total_cmp(&self.light(*b)));
+        if roles.len() == 4 && (1..3).contains(&own.lead) && roles[own.lead] == ground && natural == 0.0 {
+            roles.swap(1, 2);
         }
-        format!("[{}]", inks.into_iter().map(Role::name).collect::<Vec<_>>().join(", "))
+        let mut inks: Vec<String> = roles.iter().map(|role| role.name().into()).collect();
+        let mut taken = vec![ground];
+        for ink in (1..3).filter(|_| roles.len() == 4 && natural > 0.0) {
+            let Some(color) = own.colors[ink].map(|color| polar(color.discard_alpha())) else { continue };
+            let mut like = [Accent, Second].into_iter().filter(|role| !taken.contains(role));
+            let like = like.find(|role| gap(polar(self.0[*role as usize]), color) < 36.0);
+            let is_warm = color[1] > VIVID && (15.0..112.0).contains(&color[2]);
+            let other = [roles[ink], roles[3 - ink], Tint, Deep].into_iter().find(|role| !taken.contains(role));
+            let role = like.or(other.filter(|_| !is_warm));
+            let kept = OpaqueColor::<Oklch>::new([color[0], color[1] * natural, color[2]]).convert::<Srgb>();
+            inks[ink] = role.map_or(format!("'{:x}'", kept.to_rgba8()), |role| role.name().into());
+            taken.extend(role);
+        }
+        format!("[{}]", inks.join(", "))
+    }
+
+    /// The lighter of its two colours.
+    pub(crate) fn brightest(&self) -> Role {
+        if self.light(Second) > self.light(Glow) { Second } else { Glow }
     }
 
     pub(crate) fn light(&self, role: Role) -> f32 {
@@ -186,7 +218,8 @@ impl Palette {
         let text = self.text(behind);
         let apart = |role: Role, other: Color| self.0[role as usize].difference(other);
         // A colour that is nearly the text's looks like a mistake.
-        let is_vivid = |role: Role| role == Paper || self.0[role as usize].convert::<Oklch>().components[1] > 0.05;
+        let is_vivid =
+            |role: Role| role == Paper || polar(self.0[role as usize])[1] > if role == Deep { 0.11 } else { VIVID };
         let stands_out = |role: &Role| {
             apart(*role, self.0[text as usize]) > 0.22 && is_vivid(*role) && (*role != Glow || ground == Ink)
         };

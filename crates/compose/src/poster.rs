@@ -62,22 +62,33 @@ impl Stage<'_> {
         self.written(vec![self.backdrop(), hero], rect, Seat::Middle, true)
     }
 
-    /// The illustration in an upper corner, and words across the foot. With a list, the headline is beside the illustration.
+    /// The illustration in an upper corner, and words across the foot. What leads may be beside the illustration.
     fn under_art(&self) -> Draft {
         let Design { canvas, safe, .. } = *self.design;
-        let (lead, rest) =
-            if self.scene.items.is_empty() { (Scene::default(), self.scene.clone()) } else { self.parted() };
-        let foot = Stage { scene: &rest, ..self.clone() };
+        let (lead, rest) = if self.leads_beside() { self.parted() } else { (Scene::default(), self.scene.clone()) };
+        let foot = Stage { scene: &rest, is_minor: self.leads_beside(), ..self.clone() };
         let mut block = foot.block(Rect { y0: canvas.y1 * 0.5, ..safe }, Seat::Bottom);
         let has_lead = lead.texts().next().is_some();
-        let (side, inset) = self.overhung(safe.y1 - block.height - 4.0, if has_lead { 46.0 } else { 76.0 });
+        let (side, inset) = self.overhung(safe.y1 - block.height - 4.0, if has_lead { 52.0 } else { 76.0 });
         let column = self.short_of(inset + side / 2.0 + 2.0, Rect { y1: safe.y1 - block.height - 6.0, ..safe });
-        let masthead = if has_lead { Json::Null } else { self.masthead(column, Seat::Bottom) };
+        let masthead = if has_lead && !self.signs() { Json::Null } else { self.masthead(column, Seat::Bottom) };
         if has_lead {
-            block = Stage { scene: &lead, ..self.clone() }.block(column, Seat::Top).joined(block);
+            let column = Rect {
+                y0: column.y0 + if masthead.is_null() { 0.0 } else { MASTHEAD - 2.0 },
+                y1: column.y1 + 3.0,
+                ..column
+            };
+            block = Stage { scene: &lead, ..self.clone() }
+                .block(column, if lead.figure.is_empty() { Seat::Top } else { Seat::Bottom })
+                .joined(block);
         }
         let hero = self.hero(Point::new(self.at_end(inset), inset), side);
         Draft { scheme: self.scheme, elements: vec![self.backdrop(), hero, masthead], block }
+    }
+
+    /// Whether what leads should give the width to the other words: a list needs it, and a short figure does not.
+    fn leads_beside(&self) -> bool {
+        !self.scene.items.is_empty() || (1..=3).contains(&self.scene.figure.chars().count())
     }
 
     /// The words that lead, and the others.
@@ -128,14 +139,15 @@ impl Stage<'_> {
             return Self::worthiest(drafts.into(), if is_wordy { 0.8 } else { 0.62 });
         }
         let is_under =
-            !scene.items.is_empty() || !is_wordy && *design.turn("poster", &[true, false], self.index.div_ceil(2));
+            self.leads_beside() || !is_wordy && *design.turn("poster", &[true, false], self.index.div_ceil(2));
         let whole = self.cornered(foot - if is_wordy { 46.0 } else { 52.0 }, foot, false);
         let parted = [0.3, 0.4, 0.5, 0.6].map(|share| self.cornered(foot * share, foot, true));
         let drafts = is_under.then(|| self.under_art()).into_iter().chain([whole]).chain(parted);
         let worth = match is_wordy {
+            _ if !scene.items.is_empty() => 0.35,
+            _ if !scene.figure.is_empty() => 0.5,
             true => 0.8,
-            false if scene.figure.is_empty() && scene.items.is_empty() => 0.68,
-            false => 0.35,
+            false => 0.68,
         };
         Self::worthiest(drafts.collect(), worth)
     }

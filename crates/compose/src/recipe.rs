@@ -67,6 +67,12 @@ impl Design<'_> {
                 let is_last = index + 1 == self.request.brief.scenes.len();
                 match index.is_multiple_of(2) || index % 4 == 3 && self.choose("photos", 2) == 0 {
                     _ if is_full => Split,
+                    _ if self.request.recipe == Recipe::Thumbnail
+                        && self.style.outline.is_null()
+                        && !self.style.bleeds =>
+                    {
+                        Split
+                    }
                     // It looks back over the others.
                     _ if is_last && photos > 3 && !self.style.bleeds && (self.is_wide() || self.is_tall()) => Collage,
                     // A squarish canvas has little to share.
@@ -77,17 +83,13 @@ impl Design<'_> {
             }
             (Auto, Auto) if !scene.button.is_empty() && index > 0 && scene.figure.is_empty() => {
                 match *self.turn("close", &self.style.closings, 0) {
-                    // A wide canvas has little height for words over a picture.
-                    Layout::Centered if self.is_wide() && !self.style.bleeds => FullType,
+                    // Only a tall canvas has the height for words above a picture.
+                    Layout::Centered if !self.is_tall() && !self.style.bleeds => FullType,
                     Split if !self.is_wide() && !self.is_tall() => FullType,
                     layout => layout,
                 }
             }
-            (Auto, Auto)
-                if self.style.bleeds && scene.figure.is_empty() && scene.texts().count() < 4 && !scene.is_quote =>
-            {
-                LowerThird
-            }
+            (Auto, Auto) if self.style.bleeds && scene.figure.is_empty() && scene.texts().count() < 4 => LowerThird,
             // A panel leaves a square little room for words.
             (Auto, Auto) if index.is_multiple_of(2) || !scene.figure.is_empty() => FullType,
             (Auto, Auto) if scene.texts().count() > 2 && !self.is_wide() && !self.is_tall() => FullType,
@@ -122,10 +124,10 @@ impl Design<'_> {
             }
             Recipe::QuoteCard => {
                 let scene = &brief.scenes[0];
-                // A kicker or a photo takes the place of the large mark.
+                // A kicker, a photo or scenery takes the place of the large mark.
                 let marks = match words::is_right_to_left(&scene.headline) {
                     true => ["«", "»"],
-                    false if scene.kicker.is_empty() && scene.photo.is_none() => ["", ""],
+                    false if scene.kicker.is_empty() && scene.photo.is_none() && !self.style.bleeds => ["", ""],
                     false => ["“", "”"],
                 };
                 let quote = scene.headline.trim_matches(['"', '“', '”', '„', '«', '»']);

@@ -41,6 +41,8 @@ pub struct Style {
     pub(crate) tilt: f64,
     /// The share of an illustration that runs off the canvas, or if negative the margin that it keeps.
     pub(crate) overhang: f64,
+    /// How much of their own warm colours illustrations keep, from 0 to 1.
+    pub(crate) natural: f32,
     /// How round bars are, from 0 to 1.
     pub(crate) radius: f64,
     /// The ground that captions are set for, and their keys.
@@ -51,6 +53,9 @@ pub struct Style {
     /// The strips that words lie on over a busy photo, whose `fill` may be a role. With none, they have a card, unless its art is scenery.
     #[serde(default)]
     pub(crate) tape: Json,
+    /// Keys that let a headline lie on a busy photo with no strips.
+    #[serde(default)]
+    pub(crate) outline: Json,
     /// Keys for a chart's bars.
     pub(crate) bar: Json,
     /// Keys for the name of whose piece it is.

@@ -146,13 +146,26 @@ fn separate(layers: &[Layer]) -> Vec<(usize, usize)> {
     facts.iter().map(print).collect()
 }
 
-/// The ink, from 0 to 3, that prints most of an illustration, and its own colour there. An icon has no colour.
-pub fn lead(name: &str) -> Option<(usize, Color)> {
-    let layers = layers(name).ok()?;
-    let inks: Vec<_> = separate(&layers).into_iter().map(|(ink, _)| ink).zip(&layers).collect();
-    let area = |ink: usize| inks.iter().filter(|(own, _)| *own == ink).map(|(_, layer)| layer.area()).sum::<f64>();
-    let lead = inks.iter().max_by(|a, b| area(a.0).total_cmp(&area(b.0)).then(a.1.area().total_cmp(&b.1.area())));
-    lead.map(|(ink, layer)| (*ink, layer.color))
+/// How an illustration is coloured when it has no palette.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Coloring {
+    /// Which of the four inks prints most of it.
+    pub lead: usize,
+    /// Its own colour for each ink that it uses.
+    pub colors: [Option<Color>; 4],
+}
+
+/// The colours of an illustration. One that does not exist has none.
+pub fn coloring(name: &str) -> Coloring {
+    let layers = layers(name).unwrap_or_default();
+    let inks = separate(&layers);
+    let printed =
+        |ink: usize| inks.iter().zip(&layers).filter(move |((own, _), _)| *own == ink).map(|(_, layer)| layer);
+    let area = |ink: usize| printed(ink).map(Layer::area).sum::<f64>();
+    Coloring {
+        lead: (0..INKS.len()).max_by(|a, b| area(*a).total_cmp(&area(*b))).unwrap_or_default(),
+        colors: std::array::from_fn(|ink| Some(printed(ink).max_by(|a, b| a.area().total_cmp(&b.area()))?.color)),
+    }
 }
 
 /// An illustration in a palette from dark to light, or else in its own colours. Each part gets the outline, if there is one.

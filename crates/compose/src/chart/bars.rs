@@ -103,7 +103,8 @@ impl Stage<'_> {
             let edge = y0 + pitch * 0.53;
             let (bar, line) =
                 if is_inside { (bar, bar) } else { (Rect { y0: edge, ..bar }, Rect { y1: edge, ..whole }) };
-            let (color, on) = self.scheme.shapes[0];
+            let color = self.series()[0];
+            let on = design.palette.scheme(color).text;
             let paint = match is_inside {
                 _ if is_lead => json!({ "fill": color.paint() }),
                 true => json!({ "fill": color.paint(), "opacity": 0.3, "shadow": null }),

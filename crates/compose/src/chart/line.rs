@@ -56,6 +56,13 @@ impl Stage<'_> {
         // The end is the point of a line that rises or falls all the way, and otherwise its peak is.
         let is_lowest = data.iter().all(|datum| datum.value >= data[last].value);
         let peak = data.iter().rposition(|datum| is_lowest || datum.value >= self.most()).unwrap_or(last);
+        let dot = |index: usize, is_large: bool| {
+            json!({
+                "type": "ellipse", "x": vmin(at(index).x), "y": vmin(at(index).y), "anchor": "center", "width": if is_large { "4.4vmin" } else { "2.8vmin" },
+                "fill": self.scheme.ground.paint(), "stroke": self.scheme.text.paint(), "stroke_width": "0.8vmin",
+                "enter": { "preset": "pop", "delay": rounded(self.delay(0) + share(index)[0] * 0.7) },
+            })
+        };
         // Notes go, while there is room, to the peak, to the ends, and to what lies between.
         let (mut spans, mut noted) = (Vec::<(f64, f64)>::new(), Vec::new());
         for index in [peak, last, 0].into_iter().chain(1..last) {
@@ -81,10 +88,7 @@ impl Stage<'_> {
             let delay = rounded(self.delay(0) + share(index)[0] * 0.7);
             let (note, head) = self.note(&Note { datum: &data[index], unit, at: point, clear, shift, sizes, delay });
             parts.extend(note);
-            parts.push(json!({
-                "type": "ellipse", "x": vmin(point.x), "y": vmin(point.y), "anchor": "center", "width": if index == peak { "4.4vmin" } else { "2.8vmin" },
-                "fill": self.scheme.ground.paint(), "stroke": self.scheme.text.paint(), "stroke_width": "0.8vmin", "enter": { "preset": "pop", "delay": delay },
-            }));
+            parts.push(dot(index, index == peak));
             taken.push(Rect::new(x0, head, x1, plot.y1));
         }
         // Along a floor, the points with no value keep their labels, if all of them fit.
@@ -94,7 +98,9 @@ impl Stage<'_> {
                     json!({ "x": vmin(at(index).x), "y": vmin(plot.y1 + 2.4), "anchor": "top", "text_wrap": "nowrap" });
                 with(self.caption(&data[index], SIZES[1][1]), keys)
             };
-            parts.extend((1..last).filter(|index| !noted.contains(index)).map(label));
+            parts.extend(
+                (1..last).filter(|index| !noted.contains(index)).flat_map(|index| [label(index), dot(index, false)]),
+            );
         }
         parts.push(self.perch(rect, &taken));
         parts

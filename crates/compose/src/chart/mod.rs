@@ -14,7 +14,7 @@ use crate::{
     copy::{MASTHEAD, SMALLEST, Seat},
     holding,
     layout::{Draft, Stage},
-    palette::Role,
+    palette::{Role, Scheme},
     rounded, vmin, with,
     words::{Setting, literal},
 };
@@ -40,7 +40,8 @@ struct Note<'d> {
 impl Stage<'_> {
     /// The colours of a chart's parts. The first is for the one that is its point.
     fn series(&self) -> Vec<Role> {
-        let (ground, [(pop, _), _]) = (self.scheme.ground, self.scheme.shapes);
+        let Scheme { ground, text, stress, shapes: [(pop, _), _], .. } = self.scheme;
+        let pop = if ground == Role::Ink && stress != text { stress } else { pop };
         [pop].into_iter().chain(self.design.palette.apart(&[ground, pop])).collect()
     }
 
@@ -160,7 +161,7 @@ impl Stage<'_> {
         let masthead = if design.is_wide() || self.index == 0 { self.masthead(head, Seat::Top) } else { Json::Null };
         let head = if masthead.is_null() { head } else { Rect { y0: head.y0 + MASTHEAD + 1.0, ..head } };
         let (block, plot) = if design.is_wide() {
-            (self.block(head, Seat::Bottom), self.columns(safe, 0.38)[1])
+            (self.block(head, Seat::Bottom), self.columns(safe, 0.41)[1])
         } else {
             let space = |share: f64| Rect { y1: head.y0 + head.height() * share, ..head };
             let block = self.shortest(space, [if design.is_tall() { 0.34 } else { 0.28 }, 0.38, 0.46], Seat::Top);

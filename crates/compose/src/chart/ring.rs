@@ -28,7 +28,7 @@ impl Stage<'_> {
             let keys = json!({ "type": "ellipse", "stroke": paint["fill"], "opacity": paint["opacity"], "stroke_width": vmin(width), "stroke_linecap": "butt", "trim": trim });
             with(self.design.place(rect.inset(-width / 2.0)), keys)
         };
-        let track = json!({ "fill": self.scheme.shapes[0].0.paint(), "opacity": 0.22 });
+        let track = json!({ "fill": self.series()[0].paint(), "opacity": 0.22 });
         let (mut start, mut arcs) = (0.0, vec![(data.len() == 1).then(|| arc(track, Json::Null)).into()]);
         for (index, datum) in data.iter().enumerate().filter(|(_, datum)| datum.value > 0.0) {
             let (share, time) = (datum.value / total, |share: f64| rounded(self.delay(0) + share * 0.6));
@@ -44,8 +44,15 @@ impl Stage<'_> {
 
     /// One value, large in the middle of its ring.
     fn gauge(&self, rect: Rect) -> Vec<Json> {
-        let (datum, side) = (&self.scene.data[0], (rect.height() + 3.0).min(rect.width() - 16.0));
-        let x = if self.scene.art.is_some() { rect.x1 - side / 2.0 } else { rect.center().x };
+        let (datum, is_tall) = (&self.scene.data[0], self.design.is_tall());
+        // On a tall canvas only its middle need be in the safe area.
+        let side = if is_tall {
+            (rect.height() * 1.36).min(rect.width())
+        } else {
+            (rect.height() + 3.0).min(rect.width() - 16.0)
+        };
+        let rect = if is_tall { Rect { y0: rect.y0 + 2.0, y1: rect.y0 + 2.0 + side, ..rect } } else { rect };
+        let x = if self.scene.art.is_some() && !is_tall { rect.x1 - side / 2.0 } else { rect.center().x };
         let ring = Rect::from_center_size((x, rect.center().y), (side, side));
         let value = self.value(datum, self.unit(), (side * 0.5 / self.value_width()).min(side * 0.25), self.delay(0));
         let setting = Setting::new(&datum.label, Size::new(side * 0.46, side * 0.16), 0.56, 1.1, 4.8);
@@ -54,7 +61,9 @@ impl Stage<'_> {
         let keys = with(json!({ "type": "stack", "justify": "center", "align": "center" }), self.design.place(ring));
         let small = (ring.x0 - rect.x0 + side * 0.06).min(40.0);
         let place = ((ring.x0 + side * 0.03 - small / 2.0, ring.y1 - small / 2.0).into(), small);
-        let token = (self.scene.art.is_some() && small > 24.0).then(|| self.tokens([place])).into();
+        let below = (self.design.canvas.y1 - ring.y1 - 6.0).min(40.0);
+        let place = if is_tall { ((rect.center().x, ring.y1 + 2.0 + below / 2.0).into(), below) } else { place };
+        let token = ((self.scene.art.is_some() || is_tall) && place.1 > 24.0).then(|| self.tokens([place])).into();
         self.arcs(ring).into_iter().chain([holding(keys, [value, label]), token]).collect()
     }
 
@@ -94,7 +103,7 @@ impl Stage<'_> {
 
     pub(super) fn ring(&self, rect: Rect) -> Option<Vec<Json>> {
         let (canvas, count) = (self.design.canvas, self.scene.data.len());
-        if count == 1 && !self.design.is_tall() && rect.height() > 46.0 {
+        if count == 1 && rect.height() > 46.0 {
             return Some(self.gauge(rect));
         }
         let beside = |share: f64| {
@@ -116,11 +125,7 @@ impl Stage<'_> {
                 Rect { y1: foot, ..rect },
             )
         };
-        let places = if self.design.is_tall() {
-            [if count == 1 { 48.0 } else { 34.0 }, 44.0, 70.0].map(above)
-        } else {
-            [0.66, 0.56, 0.44].map(beside)
-        };
+        let places = if self.design.is_tall() { [34.0, 44.0, 70.0].map(above) } else { [0.66, 0.56, 0.44].map(beside) };
         let (ring, legend) = places.into_iter().find_map(|(ring, words)| Some((ring, self.legend(words)?)))?;
         (ring.width() > 20.0).then(|| {
             self.arcs(ring).into_iter().chain([self.tokens([(ring.center(), ring.width() * 0.45)]), legend]).collect()
