@@ -12,12 +12,12 @@ const KEYS = Object.fromEntries([
   [WHOLE, { parent: 5, blend: 23, closed: 32, rule: 40, visible: 41, cap: 48, scales: 50, object: 51, property: 53, fps: 56, frames: 57, loop: 59, workStart: 60,
     workEnd: 61, workArea: 62, frame: 67, moves: 68, easing: 69, source: 92, clips: 94, bone: 95, weights: 102, tendons: 103, trimMode: 117, beside: 119,
     behind: 120, drawTarget: 121, idValue: 122, points: 125, target: 173, invert: 174, bones: 175, distanceMode: 178, fromLocal: 179, toLocal: 180, boolValue: 181,
-    offset: 188, hasMax: 191, board: 197, timeline: 198, plays: 201, soloist: 296, xTimeline: 301, elasticEnd: 405, isShare: 693, futureWhole: 4001 }],
+    offset: 188, hasMax: 191, board: 197, timeline: 198, plays: 201, soloist: 296, xTimeline: 301, elasticEnd: 405, isShare: 693, hole: 770, futureWhole: 4001 }],
   [BYTES, { name: 4, timelineName: 55, futureBytes: 4002 }],
   [FLOAT, { boardWidth: 7, boardHeight: 8, originX: 11, x: 13, y: 14, rotation: 15, scaleX: 16, scaleY: 17, opacity: 18, width: 20, height: 21, vx: 24, vy: 25, radius: 26,
     cornerRadius: 31, toX: 34, toY: 35, position: 39, thickness: 47, speed: 58, x1: 63, y1: 64, x2: 65, y2: 66, value: 70, angle: 82, reach: 83, length: 89, rootX: 90,
     rootY: 91, bindX: 100, bindY: 101, trimStart: 114, trimEnd: 115, trimOffset: 116, starRadius: 126, strength: 172, distance: 177, factor: 182, max: 184,
-    playSpeed: 199, mix: 200, time: 202, tilt: 299, along: 363, amplitude: 406, period: 407, dashOffset: 690, dashLength: 692, futureFloat: 4003 }],
+    playSpeed: 199, mix: 200, time: 202, tilt: 299, along: 363, amplitude: 406, period: 407, dashOffset: 690, dashLength: 692, hostSpeed: 907, futureFloat: 4003 }],
   [COLOR, { color: 37, stopColor: 38, colorValue: 88, futureColor: 4004 }],
 ].flatMap(([field, keys]) => Object.entries(keys).map(([name, key]) => [name, { key, field }])));
 
@@ -86,7 +86,7 @@ export const CASES = {
   "gradients": [played([["shape", { x: 50, y: 50 }, ["rect", { width: 90, height: 90 }], ["fill", {}, ["radial", { id: "g", toX: 40 }, ["stop", { id: "s", stopColor: RED }], ["stop", { stopColor: BLUE, position: 0.5 }], ["stop", { stopColor: 0x4022aa55, position: 1 }]]]]], sweep("g", "toY", 0, 40), sweep("s", "position", 0, 0.8))],
   "corners that round and scoop": [played([["shape", { x: 50, y: 50 }, line({ closed: 1 }, [-45, -40, { id: "a" }], [45, -45, { radius: -15 }], [0, -5, { radius: 30 }]), ["star", { id: "s", y: 22, width: 60, height: 45, points: 6, starRadius: 3 }], fill(GREEN)]], sweep("a", "radius", 0, 25), sweep("s", "rotation", 0, 1))],
   "a handle that turns": [played([["shape", { x: 50, y: 50 }, ["path", {}, ["corner", { vx: -40 }], ["smooth", { id: "a", reach: 30 }], ["corner", { vx: 40 }]], stroke({ cap: 1 })]], sweep("a", "angle", 0, 2))],
-  "a trim across paths": [played([["shape", { x: 50, y: 50 }, ["rect", { x: -22, width: 30, height: 60 }], ["triangle", { x: 22, width: 40, height: 40 }], fill(GREEN), stroke({}, ["trim", { id: "t", trimEnd: 0.4, trimMode: 1 }])]], sweep("t", "trimOffset", 0, 0.9))],
+  "a trim across paths": [played([["shape", { x: 50, y: 50 }, ["rect", { x: -22, width: 30, height: 60 }], ["triangle", { hole: 1, x: 22, width: 40, height: 40 }], fill(GREEN, { rule: 2 }), stroke({}, ["trim", { id: "t", trimEnd: 0.4, trimMode: 1 }])]], sweep("t", "trimOffset", 0, 0.9))],
   "dashes": [played([["shape", { x: 50, y: 50 }, ["ellipse", { width: 80, height: 60 }], stroke({}, ["dashes", { id: "d" }, ["dash", { dashLength: 0.15, isShare: 1 }], ["dash", { dashLength: 0.1, isShare: 1 }]])]], sweep("d", "dashOffset", 0, 30))],
   "a stroke that keeps its width": [played([disc({ id: "a", x: 50, y: 50, rotation: 0.4 }, GREEN, stroke({ scales: 0, thickness: 6 }))], sweep("a", "scaleX", 0.5, 2.2))],
   "clips, one of them switched": [played([disc({ id: "hole", y: 50, opacity: 0 }), ["node", { x: 50, y: 50, rotation: 0.5 }, ["clip", { source: "#hole" }], ["clip", { id: "c", source: "#bar" }], disc({ scaleX: 2, scaleY: 2 })], box({ id: "bar", x: 50, y: 50, scaleX: 3 })], sweep("hole", "x", 20, 80), ["c", "clips", [0, 1], [35, 0]])],
@@ -107,6 +107,6 @@ export const CASES = {
   "following a path": [played([box({}, RED, ["follow", { id: "f", target: "#track" }]), disc({ id: "track", x: 50, y: 50, scaleX: 1.8 })], sweep("f", "along", 0, 1.3))],
   "a joystick": [{ objects: [box({ id: "a", y: 50 }), ["joystick", { id: "j", xTimeline: 1 }]], timelines: [{ tracks: [sweep("j", "tilt", 1, -1)] }, { tracks: [sweep("a", "x", 10, 90), sweep("a", "rotation", 0, 2)] }] }],
   "nested artboards, played and remapped": [played([
-    ["nested", { x: 5, y: 5, board: 1, opacity: 0.6 }, ["play", { timeline: 0, plays: 1, playSpeed: 1.5 }]],
+    ["nested", { x: 5, y: 5, board: 1, opacity: 0.6, hostSpeed: 0.8 }, ["play", { timeline: 0, plays: 1, playSpeed: 1.5 }]],
     ["nested", { x: 50, y: 40, rotation: 0.3, board: 1 }, ["remap", { id: "r", timeline: 0, mix: 0.5 }]]], sweep("r", "time", 0, 0.9)), spinner],
 };

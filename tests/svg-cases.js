@@ -14,7 +14,7 @@ export const CASES = {
   "an oval gradient on a dashed stroke": `<radialGradient id="g" r=".8">${stops}</radialGradient>${square('fill="gold" stroke="url(#g)" stroke-width="12" stroke-dasharray="20 7" paint-order="stroke"')}`,
   "a turned pattern": `<pattern id="p" width="20" height="20" x="3" patternUnits="userSpaceOnUse" patternTransform="rotate(30)"><circle cx="10" cy="10" r="7" fill="teal"/></pattern><path d="M5 5h90v90H5zM30 30h40v40H30z" fill-rule="evenodd" fill="url(#p)"/>`,
   "a picture as a fill, as Figma writes it": `<pattern id="p" width="1" height="1" patternContentUnits="objectBoundingBox"><use href="#i" transform="scale(.5 1)"/></pattern><defs><image id="i" width="2" height="1" href="${green}"/></defs>${square('rx="20" fill="url(#p)"')}`,
-  "an SVG within an SVG": `<image x="10" y="20" width="80" height="50" href="${inner}"/>`,
+  "an SVG within an SVG": `<image x="10" y="20" width="70" height="70" href="${inner}"/>`,
   "a clip of several shapes within a clip": `<clipPath id="b"><rect y="30" width="100" height="70"/></clipPath><clipPath id="c" clip-path="url(#b)" transform="translate(5)"><circle cx="30" cy="40" r="25"/><circle cx="60" cy="50" r="25"/></clipPath><g transform="rotate(10)" clip-path="url(#c)">${square('fill="teal"')}</g>`,
   "a mask with an area, on a blurred shape": `<linearGradient id="g"><stop stop-color="#fff"/><stop offset="1"/></linearGradient><mask id="m" x=".1" width=".7"><rect width="100" height="100" fill="url(#g)"/></mask>${square('fill="teal" mask="url(#m)" style="filter:blur(2px)" opacity=".8"')}`,
   "an isolated blend": `${square('fill="gold"')}<g style="isolation:isolate"><circle cx="40" cy="60" r="25" fill="cyan"/><circle cx="65" cy="60" r="25" fill="magenta" style="mix-blend-mode:multiply"/></g>`,

@@ -9,7 +9,8 @@ use super::{
 use crate::choice::list;
 
 /// By the types of object that show it.
-const LEFT_OUT: [(&[u32], &str); 14] = [
+const LEFT_OUT: [(&[u32], &str); 15] = [
+    (&[1039], "origins that are set on an instance"),
     (&[446, 447], "data binding, so bound values keep what they are in the editor"),
     (
         &[kind::LAYOUT, kind::NESTED_LEAF, kind::NESTED_LAYOUT, 513, 1066],

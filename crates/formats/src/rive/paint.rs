@@ -64,13 +64,6 @@ pub(super) struct Coat {
     pub(super) unscaled: Option<(Object, Object)>,
 }
 
-impl Coat {
-    /// Whether it can share its paths with others.
-    pub(super) fn is_plain(&self) -> bool {
-        self.items.len() == 1 && self.unscaled.is_none()
-    }
-}
-
 fn rgba(value: f64) -> [f64; 4] {
     let [a, r, g, b] = channels(value).map(|level| level / 255.0);
     [r, g, b, a]

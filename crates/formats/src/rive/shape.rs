@@ -9,6 +9,7 @@ use super::{
     keys::{kind, node, order, paint, path},
     layers::View,
     outline::Outline,
+    paint::Coat,
 };
 use crate::{
     import::{Import, object},
@@ -46,25 +47,29 @@ impl View<'_> {
         }
         // Where a path starts and how long it is matter to some paints, which then get their own copy of it.
         let is_exact = |paint: &usize| stage.parts(*paint, &[kind::TRIM, kind::DASHES]).next().is_some();
-        let is_wound = paints.iter().any(|paint| stage.get(*paint, paint::RULE, 0) == CLOCKWISE);
-        let paths = self.path_items(own, is_wound || paints.iter().any(is_exact), is_wound);
-        let coats: Vec<_> =
-            paints.iter().filter_map(|paint| self.coat(own, *paint, !is_single, blends, import)).collect();
+        let winds = |paint: &usize| stage.get(*paint, paint::RULE, 0) == CLOCKWISE;
+        let (is_wound, is_exact) = (paints.iter().any(winds), paints.iter().any(is_exact));
+        let paths = self.path_items(own, is_wound || is_exact, is_wound);
+        let coats: Vec<_> = paints
+            .iter()
+            .filter_map(|paint| Some((paint, self.coat(own, *paint, !is_single, blends, import)?)))
+            .collect();
         if coats.is_empty() || paths.is_empty() {
             return None;
         }
-        let items: Vec<_> =
-            if coats.len() == 1 && coats[0].unscaled.is_none() || coats.iter().all(|coat| coat.is_plain()) {
-                coats.into_iter().flat_map(|coat| coat.items).chain(paths).collect()
-            } else {
-                stage.steps.afford(Json::from(paths.clone()).to_string().len() * 2 * coats.len()).then_some(())?;
-                let apart = |coat: super::paint::Coat| {
-                    let (outward, inward) = coat.unscaled.unwrap_or_default();
-                    let paths = if inward.is_empty() { paths.clone() } else { vec![item_group(inward, paths.clone())] };
-                    item_group(outward, [coat.items, paths].concat())
-                };
-                coats.into_iter().map(apart).collect()
+        let items: Vec<_> = if coats.iter().all(|(_, coat)| coat.unscaled.is_none()) && (coats.len() == 1 || !is_exact)
+        {
+            coats.into_iter().flat_map(|(_, coat)| coat.items).chain(paths).collect()
+        } else {
+            stage.steps.afford(Json::from(paths.clone()).to_string().len() * 2 * coats.len()).then_some(())?;
+            let apart = |(paint, coat): (&usize, Coat)| {
+                let paths = if is_wound && !winds(paint) { self.path_items(own, true, false) } else { paths.clone() };
+                let (outward, inward) = coat.unscaled.unwrap_or_default();
+                let paths = if inward.is_empty() { paths } else { vec![item_group(inward, paths)] };
+                item_group(outward, [coat.items, paths].concat())
             };
+            coats.into_iter().map(apart).collect()
+        };
         Some(object([
             ("type", "shape".into()),
             ("opacity", if is_single { opacity } else { Json::Null }),

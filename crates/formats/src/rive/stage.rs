@@ -207,7 +207,8 @@ impl<'f> Stage<'f> {
                 _ => {
                     let (frame, speed) = (timeline.looped(passed), self.get(player, board::SPEED, step));
                     let rate = speed * timeline.item.get(time::SPEED).abs() * timeline.fps() * self.steps.seconds;
-                    passed += if self.is(player, board::PLAYS, step) { rate } else { 0.0 };
+                    let runs = self.is(player, board::PLAYS, step) && !self.is(host, board::PAUSED, step);
+                    passed += if runs { rate * self.get(host, board::HOST_SPEED, step) } else { 0.0 };
                     frame
                 }
             };
