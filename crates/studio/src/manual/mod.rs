@@ -15,6 +15,7 @@ const WRITTEN: [(&str, &str); 16] = [
     ("text", include_str!("../../../../docs/text.md")),
     ("effects", include_str!("../../../../docs/effects.md")),
     ("vectors", include_str!("../../../../docs/vectors.md")),
+    ("lottie", include_str!("../../../../docs/lottie.md")),
     ("timing", include_str!("../../../../docs/timing.md")),
     ("data", include_str!("../../../../docs/data.md")),
     ("media", include_str!("../../../../docs/media.md")),
