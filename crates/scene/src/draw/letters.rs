@@ -198,7 +198,8 @@ pub(super) fn letters(keys: &Words, subject: &Subject<'_>, setting: &Setting<'_>
         });
         let pivot = Vec2::new(group.rect.center().x, group.baseline) + nudge;
         let slant = Affine::skew(letter.skew.to_radians().tan(), 0.0);
-        let turn = Affine::rotate(letter.degrees.to_radians()) * slant.pre_scale_non_uniform(letter.scale.x, letter.scale.y);
+        let turn =
+            Affine::rotate(letter.degrees.to_radians()) * slant.pre_scale_non_uniform(letter.scale.x, letter.scale.y);
         let moved = letter.shift + Vec2::new(letter.spaced, 0.0);
         letter.matrix = turn.pre_translate(-pivot - letter.anchor).then_translate(pivot + moved);
         if let Some(bend) = &bend {

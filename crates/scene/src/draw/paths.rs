@@ -3,7 +3,9 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use frame::Geometry;
-use kurbo::{BezPath, CubicBez, Line, ParamCurve, ParamCurveNearest, PathEl, PathSeg, Point, Rect, RoundedRectRadii, Vec2};
+use kurbo::{
+    BezPath, CubicBez, Line, ParamCurve, ParamCurveNearest, PathEl, PathSeg, Point, Rect, RoundedRectRadii, Vec2,
+};
 
 /// The handle length that makes a cubic curve closest to a quarter circle.
 const KAPPA: f64 = 0.551_915_024_5;
