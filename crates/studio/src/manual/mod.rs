@@ -7,7 +7,7 @@ use document::{art, icons};
 pub use reference::reference;
 pub use script::reference::declarations;
 
-const WRITTEN: [(&str, &str); 16] = [
+const WRITTEN: [(&str, &str); 17] = [
     ("guide", include_str!("../../../../docs/guide.md")),
     ("compose", include_str!("../../../../docs/compose.md")),
     ("design", include_str!("../../../../docs/design.md")),
