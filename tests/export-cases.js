@@ -25,7 +25,7 @@ const said = "Each word has its time".split(" ").map((word, at) => ({ text: word
 const each = (kind, make) => Object.fromEntries(Object.keys(presets[kind]).map((name) => [`${kind} ${name}`, make(name)]));
 
 export const CASES = {
-  ...each("enter", (preset) => [card({ enter: slowly(preset), y: 10 }), text({ y: 220, text: "Top 250", enter: slowly(preset, { by: "letter", duration: 1.2 }) })]),
+  ...each("enter", (preset) => [card({ enter: slowly(preset), y: 30 }), text({ y: 220, text: "Top 250", enter: slowly(preset, { by: "letter", duration: 1.2 }) })]),
   ...each("during", (during) => [card({ during })]),
   ...each("transition", (preset) => [{
     type: "sequence", transition: { preset, duration: 1.7 },

@@ -2,7 +2,22 @@
 
 use document::Json;
 
-/// Takes out shadows and blurs, which not all players have, and flips, which cannot turn a photo.
+/// Has the gradient that lies straight on a ground fade to that, rather than to nothing. It looks the same, and players
+/// that round each blend down, as ThorVG does, have one blend less to darken it by.
+fn ground_first(element: &mut Json, ground: &Json) {
+    let is_alone = element["for_each"].is_null() && element["blend_mode"].is_null();
+    if let Some(stops) = element.pointer_mut("/fill/stops").and_then(Json::as_array_mut).filter(|_| is_alone) {
+        stops.iter_mut().filter(|stop| *stop == "transparent").for_each(|stop| *stop = ground.clone());
+    } else if is_alone
+        && element["background"].is_null()
+        && let Some(first) = element.pointer_mut("/elements/0")
+    {
+        ground_first(first, ground);
+    }
+}
+
+/// Takes out shadows and blurs, which not all players have, dips, which their rounding shows in, and flips, which
+/// cannot turn a photo.
 pub(crate) fn restrict(json: &mut Json) -> Result<(), String> {
     match json {
         Json::Array(items) => items.iter_mut().try_for_each(restrict),
@@ -11,10 +26,19 @@ pub(crate) fn restrict(json: &mut Json) -> Result<(), String> {
                 return Err("a Lottie holds no clips; give photos, or leave out `target`".into());
             }
             object.retain(|key, _| !["shadow", "blur"].contains(&key.as_str()));
+            let ground = object.get("background").filter(|paint| paint.to_string().starts_with("\"{{")).cloned();
+            if let (Some(ground), Some(Json::Array(elements))) = (ground, object.get_mut("elements")) {
+                // Specks would be hidden by a glow that is opaque, so they go over it.
+                if matches!(&elements[..], [specks, art, ..] if specks["name"] == "Texture" && art["elements"][0]["fill"]["type"] == "radial")
+                {
+                    elements.swap(0, 1);
+                }
+                elements.iter_mut().take(1).for_each(|first| ground_first(first, &ground));
+            }
             for key in ["preset", "enter", "exit", "transition"] {
                 let Some(preset) = object.get_mut(key) else { continue };
                 match preset.as_str() {
-                    Some("blur" | "flip" | "swoop") => *preset = "fade".into(),
+                    Some("blur" | "dip" | "flip" | "shift" | "swoop") => *preset = "fade".into(),
                     Some("whip") => *preset = "push".into(),
                     _ => {}
                 }

@@ -15,6 +15,8 @@ use super::{
 
 /// Some players have only a thousand steps for a whole gradient.
 const MOST_ROUNDS: f64 = 64.0;
+/// More dashes than this across a path look like a line.
+const MOST_DASHES: f64 = 1000.0;
 
 /// Whether Lottie has a coat as it is.
 pub(super) fn is_plain(coat: &Coat) -> bool {
@@ -26,7 +28,15 @@ pub(super) fn is_plain(coat: &Coat) -> bool {
 pub(super) fn area(path: &BezPath, style: &Style) -> (BezPath, Fill) {
     match style {
         Style::Fill(rule) => (path.clone(), *rule),
-        Style::Stroke(line) => (kurbo::stroke(path, line, &StrokeOpts::default(), 0.02), Fill::NonZero),
+        Style::Stroke(line) => {
+            // However large the path is, its outline stays within bounds.
+            let reach = path.control_box().size().max_side() + line.width;
+            let mut line = (**line).clone();
+            if reach > line.dash_pattern.iter().sum::<f64>() * MOST_DASHES {
+                line.dash_pattern.clear();
+            }
+            (kurbo::stroke(path, &line, &StrokeOpts::default(), (reach * 1e-5).max(0.02)), Fill::NonZero)
+        }
     }
 }
 

@@ -8,6 +8,8 @@ use super::contour::lines;
 const BULGE: f64 = 0.06;
 /// Two curves are one if they meet at no more than this many radians.
 const KINK: f64 = 0.04;
+/// Fitting takes too long for a path that reaches further than this many tolerances.
+const FINEST: f64 = 1e6;
 
 fn turn(from: Vec2, to: Vec2) -> f64 {
     from.cross(to).atan2(from.dot(to)).abs()
@@ -35,6 +37,10 @@ fn rounded(sides: &[PathSeg]) -> Vec<PathSeg> {
 }
 
 pub(super) fn tidied(path: &BezPath, tolerance: f64) -> BezPath {
+    let bounds = path.control_box().union_pt((0.0, 0.0));
+    if !path.is_finite() || bounds.size().max_side() > tolerance * FINEST {
+        return path.clone();
+    }
     let is_smooth = |a: &PathSeg, b: &PathSeg| {
         let (from, to) = (a.to_cubic(), b.to_cubic());
         let ways = [from.p3 - from.p2, to.p1 - to.p0];

@@ -172,11 +172,9 @@ impl Transform {
             parts
         };
         let own = places.iter().zip(&run.frames).map(|((frame, place), (_, now))| {
-            let parts = Parts {
-                anchor: place.pivot.to_vec2(),
-                position: (place.matrix * place.pivot).to_vec2(),
-                ..written(now)
-            };
+            // Presets turn a text about its words, but its own keys turn it about its box.
+            let pivot = if keys.pivot.is_some() { place.pivot } else { now.size.to_rect().center() };
+            let parts = Parts { anchor: pivot.to_vec2(), position: (place.matrix * pivot).to_vec2(), ..written(now) };
             let is_own = distance(&parts.linear().as_coeffs()[..4], &place.matrix.as_coeffs()[..4]) < 1e-6;
             (is_own && parts.is_agreed()).then_some((*frame, parts))
         });
