@@ -23,7 +23,7 @@ const SILL: f64 = 19.0;
 
 impl Stage<'_> {
     /// Captions in the headline's type, at the foot of the safe area.
-    fn captions(&self, width: f64, border: f64) -> Json {
+    fn captions(&self, width: f64, border: f64, padding: Json) -> Json {
         let (design, brief) = (self.design, self.design.request.brief);
         let word = |word: &document::Object| {
             with(word.clone().into(), json!({ "text": word.get("text").and_then(Json::as_str).map(literal) }))
@@ -44,8 +44,8 @@ impl Stage<'_> {
         });
         let sill = json!({
             "fill": self.scheme.text.paint(), "highlight": self.scheme.stress.paint(), "line_background": null, "shadow": [],
-            "anchor": null, "inset": null, "left": 0, "bottom": 0, "width": "100%", "height": vmin(SILL - 1.5), "vertical_align": "middle",
-            "text_align": "start", "font_size": vmin(size.min(if design.is_wide() { 7.0 } else { 6.2 })),
+            "anchor": null, "inset": null, "left": 0, "bottom": 0, "width": "100%", "padding": padding, "height": vmin(SILL - 1.5), "vertical_align": "middle",
+            "text_align": "start", "font_size": vmin(size.min(7.2)),
         });
         with(
             with(with(self.plain_display(""), keys), stage.styled(own)),
@@ -66,7 +66,7 @@ impl Stage<'_> {
                 if self.design.is_tall() {
                     [49.0, 50.0, 52.0]
                 } else {
-                    [self.design.canvas.y1 * if self.design.has_sill() { 0.25 } else { 0.33 }, 36.0, 42.0]
+                    [self.design.canvas.y1 * if self.design.has_sill() { 0.26 } else { 0.33 }, 36.0, 42.0]
                 },
                 Seat::Top,
             ),
@@ -122,7 +122,7 @@ impl Design<'_> {
         let progress = json!({ "type": "rect", "anchor": "bottom-left", "height": "1.4vmin", "fill": stage.scheme.shapes[0].0.paint(), "width": width });
         let (margin, sill) = (self.safe.x0, if self.has_sill() { SILL } else { 0.0 });
         let full = if sill > 0.0 {
-            self.canvas.inset(-margin)
+            Rect { y1: self.canvas.y1 - margin + 1.0, ..self.canvas }
         } else if self.style.frame == json!({}) {
             self.canvas
         } else {
@@ -131,22 +131,27 @@ impl Design<'_> {
         let framed = match area == self.canvas {
             true => full,
             false if self.is_wide() => area.inset(-margin),
+            false if sill > 0.0 => Rect { y0: area.y0 + BORDER, ..full },
             false => Rect::new(margin, area.y0 + BORDER, area.x1 - margin, area.y1 - margin),
         };
         // Once the title has been read, the clip takes all but a border.
         let [start, end] = [framed, full]
             .map(|rect| Some(self.place(rect)["inset"].take()).filter(Json::is_array).unwrap_or(json!([0, 0, 0, 0])));
         let opens = start != end && read + 2.0 < length;
-        let inset = if opens {
-            json!([{ "time": read, "value": start, "easing": "ease-in-out-quart" }, { "time": rounded(read + 0.7), "value": end }])
-        } else {
-            start
+        let opening = |start: Json, end: Json| match opens {
+            true => {
+                json!([{ "time": read, "value": start, "easing": "ease-in-out-quart" }, { "time": rounded(read + 0.7), "value": end }])
+            }
+            false => start,
         };
+        let indent = |rect: Rect| json!([0, vmin(if rect.x0 > 0.0 { 0.0 } else { margin })]);
+        let (inset, padding) = (opening(start, end), opening(indent(framed), indent(full)));
         let title = (!beneath.is_empty()).then(|| holding(json!({ "type": "group", "id": "title", "duration": opens.then(|| rounded(read + 0.7)), "allow": opens.then_some(["covered"]) }), beneath));
         let frame =
             with(json!({ "type": "group", "clip": true, "bottom": vmin(sill) }), stage.styled(&self.style.frame));
         let shade = (sill == 0.0).then(|| stage.styled(&self.style.under_captions));
-        let captions = stage.captions(framed.width(), self.canvas.y1 - if opens { full.y1 } else { framed.y1 });
+        let captions =
+            stage.captions(framed.width(), self.canvas.y1 - if opens { full.y1 } else { framed.y1 }, padding);
         let keys = json!({ "type": "group", "id": "picture", "inset": inset, "background": (sill > 0.0).then(|| stage.scheme.ground.paint()) });
         let picture = holding(keys, [holding(frame, [video, shade.into(), progress]), captions]);
         let has_tab = opens || area == self.canvas && (above.is_null() || read + 2.0 < length);

@@ -225,7 +225,7 @@ impl Stage<'_> {
             let most = width / (scene.button.chars().count() as f64 * advance(&face.body, &style.button) * 1.12 + 2.6);
             let button = json!({ "type": "text", "text": literal(&scene.button), "padding": "0.6em 1.2em", "margin": ["0.3em", 0, 0, 0], "text_align": "center" });
             let button = with(with(button, self.styled(&style.button)), enter("pop", 0.8));
-            self.small(button, &scene.button, &face.body, (BODY * scale * if scene.figure.is_empty() { 1.0 } else { 0.85 }).min(most.max(3.2)), width, Size::new(2.6, 1.5))
+            self.small(button, &scene.button, &face.body, (BODY * scale * if scene.figure.is_empty() { 1.12 } else { 0.9 }).min(most.max(3.2)), width, Size::new(2.6, 1.5))
         });
         // A quotation mark is in the top third of its line, so the rest of that line may lie over the words.
         let mark = (scene.is_quote && !self.is_right_to_left && !self.is_minor && !scene.headline.starts_with('“')).then(|| {

@@ -12,6 +12,7 @@ use crate::{
     layout::Stage,
     recipe::still,
     vmin, with,
+    words::{literal, plain},
 };
 
 /// The most illustrations beside a number.
@@ -20,15 +21,15 @@ const MOST_SHOWN: u32 = 12;
 impl Stage<'_> {
     fn dial(&self, rect: Rect, number: u32, from: u32) -> Json {
         let side = rect.size().min_side();
+        let rect = if self.design.is_bare_count() { rect } else { Rect::from_center_size(rect.center(), (side, side)) };
         let names = vec![
             ("number", number.to_string()),
             ("from", from.to_string()),
             ("fit", if from > 9 { "0.7" } else { "1" }.into()),
         ];
-        let mut dial =
-            self.art_with(&self.design.style.dial, Rect::from_center_size(rect.center(), (side, side)), 0, names);
+        let mut dial = self.art_with(&self.design.style.dial, rect, 0, names);
         let keys = json!({
-            "text": number.to_string(), "line_height": 1, "anchor": "center", "letter_spacing": null, "text_wrap": "nowrap",
+            "text": number.to_string(), "line_height": 0.8, "anchor": "center", "letter_spacing": null, "text_wrap": "nowrap",
             "enter": { "preset": "zoom", "amount": 0.1, "duration": 0.4, "fade": false },
         });
         if let Some(digits) = dial["elements"].as_array_mut().and_then(|parts| parts.last_mut()) {
@@ -39,6 +40,11 @@ impl Stage<'_> {
 }
 
 impl Design<'_> {
+    /// Whether its numbers stand alone, as on a poster, and not on a dial.
+    fn is_bare_count(&self) -> bool {
+        self.style.dial.iter().all(|parts| parts[1].is_null())
+    }
+
     /// A second for each number, with a scene's kicker.
     pub(crate) fn count(&self, scene: &Scene) -> Vec<Json> {
         let from = self.request.brief.from.unwrap_or(5);
@@ -51,37 +57,46 @@ impl Design<'_> {
                 ..Stage::new(self, scene, index as usize + 1)
             };
             let (canvas, middle) = (self.canvas, stage.middle());
-            let (area, rect) = if self.is_wide() {
-                let [rect, area] = stage.columns(self.safe, 0.48);
-                (area.inflate(4.0, 2.0), rect)
+            let is_beside = !self.style.bleeds && (self.is_wide() || !self.is_tall() && self.is_bare_count());
+            let rect = if is_beside { self.safe } else { Rect { y0: self.safe.y0, ..middle } };
+            let (seat, align) = if is_beside { (Seat::Bottom, "start") } else { (Seat::Center, "center") };
+            // One label heads it: the kicker, or else the name.
+            let size =
+                (rect.width() / (scene.kicker.chars().count() as f64 * self.face.advance * 1.12)).clamp(3.0, 10.0);
+            let keys = json!({
+                "text": literal(&plain(&scene.kicker)), "anchor": "top", "font_size": vmin(size), "line_height": 1.1, "max_lines": 1,
+                "text_align": align, "width": vmin(rect.width()), "allow": ["too-fast"],
+            });
+            let label = match scene.kicker.is_empty() {
+                true => stage.masthead(rect, seat),
+                false => with(with(stage.plain_display(&scene.kicker), keys), self.place(rect)),
+            };
+            let rect = Rect { y0: rect.y0 + if label.is_null() { 0.0 } else { MASTHEAD + 3.0 }, ..rect };
+            let (rect, area) = if is_beside {
+                // They change sides on each beat.
+                let halves = stage.columns(rect, 0.5).map(|half| half.inflate(1.5, 0.0));
+                (halves[index as usize % 2], halves[1 - index as usize % 2].inflate(2.0, 2.0))
             } else {
-                let foot = (canvas.y1 * if self.is_tall() { 0.62 } else { 0.76 }).min(self.safe.y1);
-                (
-                    Rect { y0: foot + 2.0, ..canvas }.inflate(-5.0, -2.5) - kurbo::Vec2::new(0.0, 1.5),
-                    Rect { y0: self.safe.y0, y1: foot, ..middle },
-                )
+                let foot = (canvas.y1
+                    * if self.is_tall() {
+                        0.62
+                    } else if self.style.bleeds {
+                        0.84
+                    } else {
+                        0.76
+                    })
+                .min(self.safe.y1);
+                (Rect { y1: foot, ..rect }, Rect::new(5.0, foot + 3.0, canvas.x1 - 5.0, canvas.y1 - 4.0))
             };
             // There are as many of the subject as there are seconds left.
-            let (left, rect) = ((from - index).min(MOST_SHOWN), if self.style.bleeds { middle } else { rect });
+            let left = (from - index).min(MOST_SHOWN) as usize;
             let mut halo = stage.art(&self.style.halo, canvas, 0);
-            let mut art = if self.style.bleeds { Json::Null } else { stage.heap(area, left as usize) };
+            let mut art = if self.style.bleeds { Json::Null } else { stage.heap(area, left) };
             // A second is too short for art to come in.
             [&mut halo, &mut art].into_iter().for_each(still);
-            // Only a tall canvas has room for both a name and a kicker.
-            let masthead =
-                if self.is_tall() || scene.kicker.is_empty() { stage.masthead(rect, Seat::Center) } else { Json::Null };
-            let below = |rect: Rect, above: &Json| Rect {
-                y0: rect.y0 + if above.is_null() { 0.0 } else { MASTHEAD - 1.0 },
-                ..rect
-            };
-            let rect = below(rect, &masthead);
-            let keys = json!({ "anchor": "top", "font_size": "5vmin", "max_lines": 1, "text_align": "center", "width": vmin(rect.width()), "allow": ["too-fast"] });
-            let kicker: Json = (!scene.kicker.is_empty())
-                .then(|| with(with(stage.label(&scene.kicker), keys), self.place(rect)))
-                .into();
-            let dial = stage.dial(below(rect, &kicker), from - index, from);
+            let dial = stage.dial(rect, from - index, from);
             let keys = json!({ "type": "group", "duration": 1, "transition": "cut", "background": stage.scheme.ground.paint(), "fill": stage.scheme.text.paint() });
-            holding(keys, [stage.backdrop(), halo, masthead, dial, art, kicker])
+            holding(keys, [stage.backdrop(), halo, art, dial, label])
         };
         (0..from).map(number).collect()
     }

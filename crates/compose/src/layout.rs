@@ -107,12 +107,19 @@ impl<'d> Stage<'d> {
         *self.design.turn("seat", &[Seat::Bottom, Seat::Middle], self.index / 2)
     }
 
+    /// Whether words and picture share the width: on a wide canvas, and for an upright photo on a square one.
+    pub(crate) fn is_side_by_side(&self) -> bool {
+        let is_upright = self.photo.as_ref().is_some_and(|photo| photo.size.aspect_ratio_width() < 0.9);
+        self.design.is_wide()
+            || is_upright && self.design.canvas.y1 < 110.0 && (self.scene.figure.is_empty() || self.scene.has_price())
+    }
+
     /// A share of the canvas for a picture, and what it leaves for words.
     pub(crate) fn halves(&self, share: f64) -> (Rect, Rect) {
         let Design { canvas, safe, .. } = *self.design;
         let (across, down) = ((canvas.x1 * share).round(), (canvas.y1 * share).round());
         let (right, bottom) = (canvas.x1 - across, canvas.y1 - down);
-        match self.design.is_wide() {
+        match self.is_side_by_side() {
             true if self.is_flipped => (Rect { x1: across, ..canvas }, Rect { x0: across + safe.x0, ..safe }),
             true => (Rect { x0: right, ..canvas }, Rect { x1: right - GUTTER, ..safe }),
             false if self.is_flipped && self.photo.is_some() && !self.design.is_tall() => {
@@ -124,14 +131,19 @@ impl<'d> Stage<'d> {
 
     /// Between its first scene and its last, a piece gives a photo the masthead's room.
     pub(crate) fn is_headed(&self) -> bool {
-        self.photo.is_none() || self.design.is_wide() || self.signs()
+        self.photo.is_none() || self.is_side_by_side() || self.signs()
     }
 
     /// Halves with as much for the picture as the words can spare.
     pub(crate) fn shared(&self) -> (Rect, Rect) {
         let (shares, worth) = match self.photo {
-            _ if self.design.request.recipe == Recipe::Thumbnail => ([0.5, 0.45, 0.4], 0.75),
+            _ if self.design.request.recipe == Recipe::Thumbnail
+                && (self.design.is_wide() || !self.is_side_by_side()) =>
+            {
+                ([0.5, 0.45, 0.4], 0.75)
+            }
             Some(_) if !self.scene.figure.is_empty() || self.scene.is_quote => ([0.48, 0.42, 0.35], 0.8),
+            Some(_) if self.is_side_by_side() && !self.design.is_wide() => ([0.46, 0.42, 0.38], 0.85),
             Some(_) if self.design.is_wide() => ([0.56, 0.5, 0.44], 0.7),
             Some(_) => ([0.58, 0.51, 0.44], 0.8),
             None if self.design.is_wide() => ([0.46, 0.41, 0.36], 0.7),

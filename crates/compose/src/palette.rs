@@ -102,7 +102,7 @@ pub(crate) fn fitting<'p>(palettes: &'p [[String; 4]], natural: &[AlphaColor<Srg
         gaps.sum::<f32>()
     };
     let least = palettes.iter().map(misfit).fold(f32::MAX, f32::min);
-    palettes.iter().filter(|palette| misfit(palette) <= least + 22.0).collect()
+    palettes.iter().filter(|palette| misfit(palette) <= least + 34.0).collect()
 }
 
 impl Palette {
@@ -219,7 +219,7 @@ impl Palette {
         let apart = |role: Role, other: Color| self.0[role as usize].difference(other);
         // A colour that is nearly the text's looks like a mistake.
         let is_vivid =
-            |role: Role| role == Paper || polar(self.0[role as usize])[1] > if role == Deep { 0.11 } else { VIVID };
+            |role: Role| role == Paper || polar(self.0[role as usize])[1] > if role == Deep { 0.135 } else { VIVID };
         let stands_out = |role: &Role| {
             apart(*role, self.0[text as usize]) > 0.22 && is_vivid(*role) && (*role != Glow || ground == Ink)
         };

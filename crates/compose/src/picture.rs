@@ -78,7 +78,7 @@ impl Stage<'_> {
             json!({ "background": media.is_clear.then(|| self.scheme.shapes[0].0.paint()), "elements": [picture] });
         mount["elements"][0] = with(mount["elements"][0].take(), keys);
         // What lies along the seam may cross it, where there is no column of words beside it.
-        with(mount, json!({ "clip": self.design.is_wide() && !self.design.style.bleeds }))
+        with(mount, json!({ "clip": self.is_side_by_side() && !self.design.style.bleeds }))
     }
 
     /// The figure on a badge in the photo's corner, and the other words beside the photo.
@@ -87,10 +87,10 @@ impl Stage<'_> {
         let scene = Scene { figure: String::new(), was: String::new(), ..self.scene.clone() };
         let rest = Stage { scene: &scene, ..self.clone() };
         let (area, rect) = rest.shared();
-        let side = if self.scene.was.is_empty() { 36.0 } else { 43.0 };
+        let side = (if self.scene.was.is_empty() { 36.0 } else { 43.0f64 }).min(area.width() * 0.98);
         // On the seam, at the end that the subject is not at.
         let is_early = self.photo.as_ref().is_some_and(|photo| photo.focus[0] > 0.58);
-        let x = match design.is_wide() {
+        let x = match self.is_side_by_side() {
             true if self.is_flipped => area.x1 - side * 0.42,
             true => area.x0 + side * 0.42,
             false if is_early => safe.x0 + side * 0.42,
@@ -99,7 +99,7 @@ impl Stage<'_> {
         let y = if area.y0 > 0.0 {
             area.y0 + side * 0.4
         } else {
-            area.y1 - side * if design.is_wide() { 0.62 } else { 0.42 }
+            area.y1 - side * if self.is_side_by_side() { 0.62 } else { 0.42 }
         };
         let badge = Rect::from_center_size((x, y.min(safe.y1 - side * 0.27)), (side, side));
         let shape = with(self.art(std::slice::from_ref(&design.style.badge), badge, 0), json!({ "clip": null }));

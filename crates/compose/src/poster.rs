@@ -96,6 +96,10 @@ impl Stage<'_> {
         let (mut lead, mut rest) = (self.scene.clone(), self.scene.clone());
         (lead.body, lead.items, lead.button) = Default::default();
         (rest.kicker, rest.figure, rest.was) = Default::default();
+        // A button needs the width, unless other words come before it.
+        if rest.body.is_empty() && rest.items.is_empty() && lead.figure.is_empty() {
+            lead.button = std::mem::take(&mut rest.button);
+        }
         if lead.figure.is_empty() { &mut rest.headline } else { &mut lead.headline }.clear();
         (lead, rest)
     }

@@ -34,8 +34,15 @@ impl Stage<'_> {
             let (share, time) = (datum.value / total, |share: f64| rounded(self.delay(0) + share * 0.6));
             let gap = if data.len() > 1 { (share / 2.0).min(0.005) } else { 0.0 };
             let [from, to] = [start, start + share - gap].map(|at| rounded(at * 100.0) / 100.0);
-            let end =
-                json!([{ "time": time(start), "value": from }, { "time": time(start + share) + 0.02, "value": to }]);
+            let end = match data.len() {
+                // In step with its count.
+                1 => {
+                    json!([{ "time": time(0.0), "value": from, "easing": "ease-out-cubic" }, { "time": rounded(time(0.0) + 0.9), "value": to }])
+                }
+                _ => {
+                    json!([{ "time": time(start), "value": from }, { "time": time(start + share) + 0.02, "value": to }])
+                }
+            };
             arcs.push(arc(self.slice(index), json!({ "start": from, "end": end })));
             start += share;
         }
@@ -54,7 +61,7 @@ impl Stage<'_> {
         let rect = if is_tall { Rect { y0: rect.y0 + 2.0, y1: rect.y0 + 2.0 + side, ..rect } } else { rect };
         let x = if self.scene.art.is_some() && !is_tall { rect.x1 - side / 2.0 } else { rect.center().x };
         let ring = Rect::from_center_size((x, rect.center().y), (side, side));
-        let value = self.value(datum, self.unit(), (side * 0.5 / self.value_width()).min(side * 0.25), self.delay(0));
+        let value = self.value(datum, self.unit(), (side * 0.55 / self.value_width()).min(side * 0.28), self.delay(0));
         let setting = Setting::new(&datum.label, Size::new(side * 0.46, side * 0.16), 0.56, 1.1, 4.8);
         let label =
             with(self.caption(datum, setting.size), json!({ "max_width": vmin(side * 0.48), "text_align": "center" }));
