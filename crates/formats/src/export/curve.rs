@@ -240,12 +240,21 @@ impl<T> Series<T> {
 
     /// Some of its numbers, to within `tolerance` at every sample.
     pub(super) fn curve<V: Into<Vec<f64>>>(&self, tolerance: f64, numbers: impl Fn(&T) -> V) -> Curve {
+        self.fitted(tolerance, numbers, false)
+    }
+
+    /// The same for a move, which goes on through the last frame. Else a loop would catch on a fast screen.
+    pub(super) fn motion<V: Into<Vec<f64>>>(&self, tolerance: f64, numbers: impl Fn(&T) -> V) -> Curve {
+        self.fitted(tolerance, numbers, true)
+    }
+
+    fn fitted<V: Into<Vec<f64>>>(&self, tolerance: f64, numbers: impl Fn(&T) -> V, goes_on: bool) -> Curve {
         let numbers = |value: &T| {
             let mut numbers = numbers(value).into();
             numbers.iter_mut().filter(|number| !number.is_finite()).for_each(|number| *number = 0.0);
             numbers
         };
-        let samples: Vec<_> = self.samples.iter().map(|(frame, value)| (*frame, numbers(value))).collect();
+        let mut samples: Vec<_> = self.samples.iter().map(|(frame, value)| (*frame, numbers(value))).collect();
         if samples.iter().all(|(_, value)| distance(value, &samples[0].1) <= tolerance / 2.0) {
             return Curve::new(vec![Key { frame: 0.0, value: samples[0].1.clone(), way: Way::Hold }], tolerance);
         }
@@ -262,8 +271,10 @@ impl<T> Series<T> {
         // Players differ on where an overshoot leads from a bent way.
         let is_agreed =
             |key: &Key| !matches!(key.way, Way::Ease([_, y1, _, y2], Some(_)) if y1.min(y2) < 0.0 || y1.max(y2) > 1.0);
-        kept.find(|curve| curve.keys.iter().all(is_agreed) && curve.passes(&samples, tolerance))
-            .unwrap_or_else(|| Curve::new(fit::keys(&samples, tolerance), tolerance / 2.0))
+        kept.find(|curve| curve.keys.iter().all(is_agreed) && curve.passes(&samples, tolerance)).unwrap_or_else(|| {
+            samples.extend(fit::next(&samples).filter(|_| goes_on));
+            Curve::new(fit::keys(&samples, tolerance), tolerance / 2.0)
+        })
     }
 }
 
@@ -289,6 +300,13 @@ mod tests {
             let curve = fitted(60, 0.1, |frame| vec![200.0 * at(frame), 40.0 - 90.0 * at(frame)]);
             assert!(curve.key_count() <= 3, "{easing:?} gave {curve:?}");
         }
+    }
+
+    #[test]
+    fn a_turn_goes_on_to_the_end_of_its_last_frame() {
+        let series: Series<_> = (0..60).map(f64::from).map(|frame| (frame, [frame * 6.0])).collect();
+        let curve = series.motion(0.1, |degrees| *degrees);
+        assert_eq!((curve.key_count(), curve.at(60.0)), (2, vec![360.0]));
     }
 
     #[test]

@@ -25,6 +25,9 @@ const SIGMA: f64 = 0.3;
 /// One wrap at each frame that has it, with a box around what it is done to.
 type Column<'a> = Series<(Option<&'a Wrap>, Rect)>;
 
+/// A frame, and its matte if it has one.
+type Stencil<'a> = (f64, &'a [Shot], Option<MatteMode>);
+
 /// The wraps of some frames, lined up. Each frame has its own in their order, with gaps where it has none.
 fn columns<'a>(seen: &Seen<'a>) -> Vec<Vec<Option<&'a Wrap>>> {
     let mut kinds = Vec::new();
@@ -106,7 +109,7 @@ impl Builder<'_> {
         if stretches.len() > 1 && matches!(whole.content, Content::Shapes(_)) {
             whole = Layer::nest(vec![whole], bounds);
         }
-        let piece = |(at, stretch): (usize, &&[(f64, &[Shot], Option<MatteMode>)])| {
+        let piece = |(at, stretch): (usize, &&[Stencil<'_>])| {
             let start = if at == 0 { whole.range[0] } else { stretch[0].0.max(whole.range[0]) };
             let end = stretches.get(at + 1).map_or(whole.range[1], |next| next[0].0.min(whole.range[1]));
             let layer = (start < end).then(|| Layer { range: [start, end], ..whole.clone() })?;
@@ -124,16 +127,16 @@ impl Builder<'_> {
 
 fn clipped(layers: Vec<Layer>, column: &Column<'_>, bounds: Rect, scope: Scope) -> Vec<Layer> {
     let wide = bounds.inflate(8.0, 8.0).expand();
-    let clips = nearest(column, |wrap| if let Wrap::Clip(path) = wrap { Some(path) } else { None });
+    let clips = nearest(column, |wrap| if let Wrap::Clip(path) = wrap { Some(&**path) } else { None });
     let mut cuts = false;
-    let path = |((frame, path, is_own), (_, inner)): ((f64, &std::rc::Rc<BezPath>, bool), &(Option<&Wrap>, Rect))| {
+    let path = |((frame, path, is_own), inner): ((f64, &BezPath, bool), Rect)| {
         let holds =
-            |rect: Rect| inner.area() <= 0.0 || rect.inflate(scope.tolerance, scope.tolerance).contains_rect(*inner);
+            |rect: Rect| inner.area() <= 0.0 || rect.inflate(scope.tolerance, scope.tolerance).contains_rect(inner);
         let is_idle = contour::as_rect(path).is_some_and(holds);
         cuts |= is_own && !is_idle;
         (frame, if is_own || is_idle { contour::within(path, wide) } else { wide.to_path(0.0) })
     };
-    let paths: Vec<_> = clips.into_iter().zip(column.values()).map(path).collect();
+    let paths: Vec<_> = clips.into_iter().zip(column.values().map(|(_, inner)| *inner)).map(path).collect();
     let outlines: Series<_> = paths.iter().map(|(frame, path)| (*frame, Contour::joined(path))).collect();
     let path = contour::curve(&outlines, scope.tolerance, |contour| Some(contour));
     let frame = path.constant().and(contour::as_rect(&paths[0].1)).filter(is_whole);
@@ -175,7 +178,7 @@ fn mask(path: Curve, mode: &str, invert: bool, opacity: &Curve, expand: &Curve) 
 /// An element's own masks.
 pub(super) fn masks(run: &Run<'_>, tolerance: f64) -> Vec<Mask> {
     let one = |(at, own): (usize, &document::model::Mask)| {
-        let outlines = run.series(&[&own.d], |now| Contour::joined(&super::drawing::outline(&own.d, now)));
+        let outlines = run.series(&[&own.d], |now| Contour::joined(&super::items::outline(&own.d, now)));
         let opacity = run.series(&[&own.opacity], |now| [own.opacity.at(&now.clock, |share| share.0) * 100.0]);
         let number = |value: &document::value::Animated<f64>, factor: f64| {
             run.series(&[value], |now| value.get(&now.clock) * factor)

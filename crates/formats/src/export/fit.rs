@@ -41,6 +41,13 @@ pub(crate) fn keys(samples: &[Sample], tolerance: f64) -> Vec<Key> {
     keys
 }
 
+/// The sample a frame after the last, if they end in a steady move.
+pub(super) fn next(samples: &[Sample]) -> Option<Sample> {
+    let [(_, a), (_, b), (frame, c)] = samples.last_chunk()?;
+    let is_steady = (0.5..2.0).contains(&(distance(b, c) / distance(a, b)));
+    is_steady.then(|| (frame + 1.0, a.iter().zip(b).zip(c).map(|((a, b), c)| a + 3.0 * (c - b)).collect()))
+}
+
 /// How many steps from the first sample one key can cover, and how.
 fn longest(samples: &[Sample], tolerance: f64) -> (usize, Way) {
     // An even move that starts or stops between frames is best left even, with a step of its own at that end.

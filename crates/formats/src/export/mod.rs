@@ -15,6 +15,7 @@ mod drawing;
 mod effects;
 pub(crate) mod fit;
 mod gradient;
+mod items;
 mod json;
 mod layer;
 mod leaves;

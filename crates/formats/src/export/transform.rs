@@ -123,12 +123,12 @@ impl Transform {
             (bounds.center().to_vec2() - parts.first().anchor).length() + bounds.size().to_vec2().length() / 2.0;
         let share = (tolerance / reach.max(1.0)).min(0.002);
         let angle =
-            |part: fn(&Parts) -> f64| parts.curve((share / zoom).to_degrees(), |parts| [part(parts).to_degrees()]);
-        let mut position = vec![parts.curve(tolerance, |parts| [parts.position.x, parts.position.y])];
+            |part: fn(&Parts) -> f64| parts.motion((share / zoom).to_degrees(), |parts| [part(parts).to_degrees()]);
+        let mut position = vec![parts.motion(tolerance, |parts| [parts.position.x, parts.position.y])];
         if may_split && position[0].key_count() > 2 {
             let axes = [
-                parts.curve(tolerance, |parts| [parts.position.x]),
-                parts.curve(tolerance, |parts| [parts.position.y]),
+                parts.motion(tolerance, |parts| [parts.position.x]),
+                parts.motion(tolerance, |parts| [parts.position.y]),
             ];
             if axes[0].key_count() + axes[1].key_count() < position[0].key_count() {
                 position = axes.into();
@@ -137,9 +137,9 @@ impl Transform {
         let skew = angle(|parts| -parts.skew);
         Self {
             name: None,
-            anchor: parts.curve(tolerance / zoom, |parts| [parts.anchor.x, parts.anchor.y]),
+            anchor: parts.motion(tolerance / zoom, |parts| [parts.anchor.x, parts.anchor.y]),
             position,
-            scale: parts.curve(share * 100.0, |parts| [parts.scale.x * 100.0, parts.scale.y * 100.0]),
+            scale: parts.motion(share * 100.0, |parts| [parts.scale.x * 100.0, parts.scale.y * 100.0]),
             rotation: angle(|parts| parts.rotation),
             skew: Some(skew).filter(|skew| !skew.is(&[0.0])),
         }
