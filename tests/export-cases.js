@@ -71,6 +71,7 @@ export const CASES = {
   booleans: [shape([line, gold, { type: "merge", mode: "subtract" }, { type: "rect", size: [200, 160] }, { type: "ellipse", center: keys([100, 100], [300, 200]), size: [120, 120] }])],
   repeaters: [shape([{ type: "repeat", copies: 9, rotation: keys(10, 40), end_opacity: 0.3 }, gold, { type: "rect", center: [200, 50], size: [20, 50] }]),
     shape([{ type: "repeat", copies: keys(1, 8), translate: [45, 0] }, line, { type: "ellipse", center: [30, 270], size: [24, 24] }])],
+  "a repeater that starts further on": [shape([{ type: "repeat", copies: keys(1, 14), offset: 3, rotation: 22, scale: 0.96 }, line, { type: "star", center: keys([200, 40], [200, 70]), radius: 24, inner_radius: keys(8, 16) }])],
   "ridges and puckers": [shape([{ type: "zigzag", amount: keys(2, 10) }, gold, { type: "rect", center: [100, 150], size: [120, 120] }]), shape([{ type: "pucker", amount: keys(-0.4, 0.5) }, gold, { ...star, center: [290, 150], radius: 70 }])],
 
   "linear and radial gradients": [box({ x: 20, fill: { type: "linear", angle: keys(0, 180), stops: ["red", "#00ff0040", "transparent"] } }), box({ x: 200, fill: "radial-gradient(white, #f0f 40%, transparent)", opacity: keys(1, 0.5) })],

@@ -198,10 +198,11 @@ impl Writer<'_> {
                 });
                 // Players fade the copies by different rules, and paint them or start them off differently.
                 let is_whole = [&step["so"], &step["eo"]].iter().all(|opacity| **opacity == fixed(100.0));
-                (is_whole && !self.is_reached && keys.offset.constant() == Some(&0.0)).then_some(())?;
+                let offset =
+                    keys.offset.constant().filter(|steps| steps.fract() == 0.0 && is_whole && !self.is_reached)?;
                 json!({
                     "ty": "rp", "m": if keys.reverse { 2 } else { 1 }, "c": copies.curve(0.01, |copies| [*copies]).json(),
-                    "o": fixed(0.0), "tr": step,
+                    "o": fixed(*offset), "tr": step,
                 })
             }
             _ => return None,
