@@ -66,7 +66,7 @@ impl Stage<'_> {
                 if self.design.is_tall() {
                     [49.0, 50.0, 52.0]
                 } else {
-                    [self.design.canvas.y1 * if self.design.has_sill() { 0.26 } else { 0.33 }, 36.0, 42.0]
+                    [self.design.canvas.y1 * if self.design.has_sill() { 0.26 } else { 0.28 }, 36.0, 42.0]
                 },
                 Seat::Top,
             ),
@@ -131,7 +131,7 @@ impl Design<'_> {
         let framed = match area == self.canvas {
             true => full,
             false if self.is_wide() => area.inset(-margin),
-            false if sill > 0.0 => Rect { y0: area.y0 + BORDER, ..full },
+            false if sill > 0.0 || full == self.canvas => Rect { y0: area.y0 + BORDER, ..full },
             false => Rect::new(margin, area.y0 + BORDER, area.x1 - margin, area.y1 - margin),
         };
         // Once the title has been read, the clip takes all but a border.

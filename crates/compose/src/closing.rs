@@ -39,7 +39,9 @@ impl Stage<'_> {
     /// The call to action as a band across the frame.
     pub(crate) fn banded(&self) -> Draft {
         let (design, Design { canvas, safe, .. }) = (self.design, self.design);
-        let (color, text) = self.scheme.shapes[0];
+        // Unlike the art beside it.
+        let (color, text) =
+            if design.is_tall() { self.scheme.shapes[0] } else { (self.scheme.text, self.scheme.ground) };
         let top = if design.is_tall() { safe.y1 - 22.0 } else { canvas.y1 - 19.0 };
         let band = Rect { y0: top, y1: if design.is_tall() { safe.y1 - 5.0 } else { canvas.y1 }, ..*canvas };
         let line = Rect { y0: top, y1: band.y1, ..*safe };

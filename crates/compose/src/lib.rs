@@ -151,8 +151,18 @@ fn choose(seed: u64, subject: &str, count: usize) -> usize {
     (seed % count as u64) as usize
 }
 
-/// A document and the name of its style, or why the brief cannot be made into one.
-pub fn compose(request: &Request<'_>) -> Result<(Json, &'static str), String> {
+/// A document, and what was chosen for it.
+pub struct Composed {
+    /// The document.
+    pub source: Json,
+    /// The name of its style.
+    pub style: &'static str,
+    /// The illustration for each scene that asks for one.
+    pub art: Vec<&'static str>,
+}
+
+/// A design, or why the brief cannot be made into one.
+pub fn compose(request: &Request<'_>) -> Result<Composed, String> {
     let (brief, kit, seed) = (request.brief, request.brand, request.variation);
     brief.check(request.recipe)?;
     // A sale is asked for, and never the luck of the draw.
@@ -181,8 +191,9 @@ pub fn compose(request: &Request<'_>) -> Result<(Json, &'static str), String> {
     let [left, top, right, bottom] = [margins.x0, margins.y0, margins.x1, margins.y1].map(|margin| margin.max(7.5));
 
     let subjects = illustration::subjects(brief, style)?;
-    let named = subjects.iter().zip(&brief.scenes).filter(|(_, scene)| scene.art.is_some());
-    let drawn = named.map(|(name, _)| document::art::coloring(name)).filter_map(|own| own.colors[own.lead]);
+    let art: Vec<_> =
+        subjects.iter().zip(&brief.scenes).filter(|(_, scene)| scene.art.is_some()).map(|(name, _)| *name).collect();
+    let drawn = art.iter().map(|name| document::art::coloring(name)).filter_map(|own| own.colors[own.lead]);
     let photographed = brief
         .media()
         .filter_map(|src| Some(peniko::color::parse_color(&request.media.get(src)?.color).ok()?.to_alpha_color()));
@@ -233,5 +244,5 @@ pub fn compose(request: &Request<'_>) -> Result<(Json, &'static str), String> {
     if request.for_lottie {
         lottie::restrict(&mut document)?;
     }
-    Ok((document, name))
+    Ok(Composed { source: document, style: name, art })
 }

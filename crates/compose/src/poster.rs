@@ -115,7 +115,7 @@ impl Stage<'_> {
         let safe = Rect { y1: self.design.safe.y1.min(foot - 5.0), ..self.design.safe };
         let (lead, rest) = if is_parted { self.parted() } else { (self.scene.clone(), Scene::default()) };
         let mut block = Stage { scene: &lead, ..self.clone() }.block(Rect { y1: line, ..safe }, Seat::Top);
-        let (top, has_rest) = (safe.y0 + block.height + 2.0, rest.texts().next().is_some());
+        let (top, has_rest) = (safe.y0 + block.height + 3.5, rest.texts().next().is_some());
         let (side, inset) = self.overhung(foot - top, if has_rest { 53.0 } else { 74.0 });
         let mut column = self.short_of(inset + side / 2.0 + 1.0, Rect { y0: top + 3.0, ..safe });
         // The name signs the foot, where there is room for it.

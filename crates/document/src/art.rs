@@ -32,6 +32,16 @@ struct Entry<'a> {
 static ART: LazyLock<BTreeMap<&str, Entry<'_>>> =
     LazyLock::new(|| serde_json::from_str(include_str!("../data/fluent/art.json")).expect("the art is JSON"));
 
+/// The plain picture for each common word that a search would find a special one for, such as a tram for `car`.
+static SUBJECTS: LazyLock<BTreeMap<&str, &str>> =
+    LazyLock::new(|| serde_json::from_str(include_str!("../data/subjects.json")).expect("the subjects are JSON"));
+
+fn plain(subject: &str) -> Option<&'static str> {
+    let subject = subject.trim().to_lowercase().replace(' ', "-");
+    let known = |word: &str| ART.get_key_value(word).map(|(name, _)| *name).or(SUBJECTS.get(word).copied());
+    known(&subject).or(subject.strip_suffix('s').and_then(known))
+}
+
 /// One flat part of an illustration.
 struct Layer {
     path: BezPath,
@@ -43,25 +53,32 @@ struct Layer {
 
 /// The illustrations whose names or tags have the words of `query`, the best first.
 pub fn search(query: &str) -> Vec<&'static str> {
-    ranked(query).into_iter().map(|found| found.name).collect()
+    let first = plain(query);
+    first
+        .into_iter()
+        .chain(ranked(query).into_iter().map(|found| found.name).filter(|name| Some(*name) != first))
+        .collect()
 }
 
 fn ranked(query: &str) -> Vec<icons::Found> {
     icons::rank(query, ART.iter().map(|(name, entry)| (*name, &entry.tags[..])))
 }
 
-/// The name of what best pictures a subject: an illustration that has all of its words, or else an icon.
+/// The name of what best pictures a subject: an illustration, or an icon where that says it better.
 pub fn find(subject: &str) -> Result<&'static str, String> {
-    let art = ranked(subject);
-    let whole = |all: &[icons::Found]| all.iter().find(|found| found.is_whole).map(|found| found.name);
-    let other = || {
-        let icons = icons::ranked(subject);
-        whole(&icons).or(art.iter().chain(&icons).next().map(|found| found.name))
+    let searched = || {
+        let (art, icons) = (ranked(subject), icons::ranked(subject));
+        let whole = art.iter().find(|found| found.is_whole);
+        // The last word says what a thing is. A tag that many share may only be about it.
+        let noun = subject.rsplit([' ', '-']).next().unwrap_or_default();
+        let is_rare = art.iter().filter(|found| found.is_whole).count() <= 2;
+        let named =
+            whole.filter(|found| is_rare || found.name.contains(noun.trim_end_matches('s'))).map(|found| found.name);
+        let icon = icons.first().filter(|found| found.name == subject.replace(' ', "-")).map(|found| found.name);
+        let any = whole.or(icons.iter().find(|found| found.is_whole)).or(art.first()).or(icons.first());
+        named.or(icon).or(plain(noun)).or(any.map(|found| found.name))
     };
-    // One that is named after the subject's last word is near enough.
-    let noun = subject.rsplit([' ', '-']).next().unwrap_or_default();
-    let near = art.iter().map(|found| found.name).find(|name| name.rsplit('-').next() == Some(noun));
-    let found = ART.keys().copied().find(|name| *name == subject).or(whole(&art)).or(near).or_else(other);
+    let found = plain(subject).or_else(searched);
     found.ok_or_else(|| format!("nothing pictures `{subject}`; name a plain object in English, such as `coffee`"))
 }
 
@@ -230,5 +247,8 @@ mod tests {
         let found = ["coffee", "Running shoes", "bicycle", "database"].map(|subject| find(subject).unwrap());
         assert_eq!(found, ["hot-beverage", "running-shoe", "bicycle", "database"]);
         assert!(find("qzx").is_err());
+        let found = ["car", "hearts", "envelope", "old plane", "server"].map(|subject| find(subject).unwrap());
+        assert_eq!(found, ["automobile", "red-heart", "envelope", "airplane", "server"]);
+        assert!(SUBJECTS.values().all(|name| ART.contains_key(name)));
     }
 }

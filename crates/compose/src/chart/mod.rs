@@ -165,7 +165,7 @@ impl Stage<'_> {
         } else {
             let space = |share: f64| Rect { y1: head.y0 + head.height() * share, ..head };
             let block = self.shortest(space, [if design.is_tall() { 0.34 } else { 0.28 }, 0.38, 0.46], Seat::Top);
-            let top = head.y0 + block.height.max(0.0) + 4.5;
+            let top = head.y0 + block.height.max(0.0) + 5.5;
             (block, Rect { y0: top, ..head })
         };
         let parts = match self.scene.chart.unwrap_or(Chart::Bar) {

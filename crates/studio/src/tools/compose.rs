@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, path::Path};
 
-use compose::{Brief, Layout, Media, Recipe, Request};
+use compose::{Brief, Composed, Layout, Media, Recipe, Request};
 use document::{Json, Object, platform::Platform};
 use kurbo::Size;
 use rayon::prelude::*;
@@ -92,11 +92,12 @@ impl Call for Compose {
             },
             for_lottie: self.target.is_some(),
         };
-        let (source, style) = compose::compose(&request).map_err(Error::arguments)?;
+        let Composed { source, style, art } = compose::compose(&request).map_err(Error::arguments)?;
         // The shapes of its art would crowd out what an agent edits.
         let is_wanted = |line: &String| line.contains('"') && !line.contains('•') || line.contains("scene-");
         let mut reply = self.naming.store(studio, studio.draft(source, &base)?, is_wanted)?;
         reply.json.extend([("style".into(), style.into()), ("variation".into(), json!(variation))]);
+        reply.json.extend((!art.is_empty()).then(|| ("art".into(), art.into())));
         Ok(reply)
     }
 }
