@@ -4,7 +4,10 @@ import { FUNCTIONS, plain, sub } from "values.js";
 
 const TRANSFORM = { a: "anchorPoint anchor", p: "position", s: "scale", r: "rotation zRotation rotateZ", rz: "rotation zRotation rotateZ", o: "opacity", sk: "skew", sa: "skewAxis" };
 const PAINT = { c: "color", o: "opacity", w: "strokeWidth", s: "startPoint", e: "endPoint" };
-/** For each kind of thing, the names of the property under each of its keys. */
+/**
+ * For each kind of thing, the names of the property under each of its keys.
+ * @type {Record<string, Record<string, string> | undefined>}
+ */
 const NAMES = {
   tr: TRANSFORM,
   fl: PAINT,
@@ -21,13 +24,25 @@ const NAMES = {
   mask: { pt: "maskPath maskShape", o: "maskOpacity", x: "maskExpansion" },
 };
 
+/** @param {string} name */
 const fold = (name) => name.toLowerCase().replaceAll(" ", "");
-const isProperty = (json) => json?.k !== undefined && json.ty === undefined;
+/**
+ * @param {unknown} json
+ * @returns {json is Lottie.Property}
+ */
+const isProperty = (json) => typeof json === "object" && json !== null && "k" in json && !("ty" in json);
 
-/** The property for each object of the file that is one. */
+/**
+ * The property for each object of the file that is one.
+ * @type {Map<unknown, Property>}
+ */
 export const properties = new Map();
 
-/** Makes the properties in some JSON, but for those that are made already. */
+/**
+ * Makes the properties in some JSON, but for those that are made already.
+ * @param {unknown} json
+ * @param {Place} place
+ */
 function register(json, place) {
   if (json === null || typeof json !== "object") return;
   if (isProperty(json) && !isProperty(json.k)) {
@@ -35,29 +50,49 @@ function register(json, place) {
   } else for (const inner of Object.values(json)) register(inner, place);
 }
 
-/** A group: a function from a member's name or number to that member, which has them as its keys too. */
+/**
+ * A group: a function from a member's name or number to that member, which has them as its keys too.
+ * @param {Lottie.Named} json
+ * @param {Place} parent
+ * @param {Fill} fill
+ * @returns {Group}
+ */
 function group(json, parent, fill) {
+  /** @type {{ names: Names, index?: number, get: () => unknown }[]} */
   const members = [];
+  /** @param {Given} wanted */
   const find = (wanted) => {
     const key = plain(wanted);
     if (typeof key === "number") return members.find((member) => member.index === key) ?? (members[key - 1]?.index ? undefined : members[key - 1]);
+    /** @param {(name: string) => boolean} matches */
     const named = (matches) => members.find((member) => member.names.some((name) => name && matches(name)));
     return named((name) => name === key) ?? named((name) => fold(name) === fold(key)) ?? named((name) => key.startsWith("ADBE") && fold(key).endsWith(fold(name)));
   };
+  /** @param {Given} key */
   const call = (key) => {
     const member = find(key);
     if (!member) throw new Error(`there is no \`${key}\``);
     return member.get();
   };
+  /** @type {Record<PropertyKey, unknown>} */
   const own = { name: json.nm, _name: json.nm, propertyIndex: json.ix, property: call, param: call, active: true, enabled: true };
-  const self = new Proxy(call, { get: (_, key) => (key in own ? own[key] : typeof key === "string" ? find(key)?.get() : undefined) });
-  const place = { ...parent, group: (up = 1) => (up > 1 ? parent.group(up - 1) : self) };
-  own.propertyGroup = parent.group;
-  const add = (names, index, get) => members.push({ names, index, get });
-  const addProperty = (names, json, index = json?.ix) => {
-    register(json, place);
-    if (properties.has(json)) add(names, index, () => properties.get(json).seen());
+  const self = new Proxy(/** @type {Group} */ (call), { get: (_, key) => (key in own ? own[key] : typeof key === "string" ? find(key)?.get() : undefined) });
+  const above = (up = 1) => {
+    if (up > 1 && parent.group) return parent.group(up - 1);
+    if (up > 1) throw new Error("there is no group above a layer");
+    return self;
   };
+  const place = { ...parent, group: above };
+  own.propertyGroup = parent.group;
+  /** @type {Making["add"]} */
+  const add = (names, index, get) => members.push({ names, index, get });
+  /** @type {Making["addProperty"]} */
+  const addProperty = (names, json, index) => {
+    register(json, place);
+    const property = properties.get(json);
+    if (property) add(names, index ?? property.json.ix, () => property.seen());
+  };
+  /** @type {Making["addGroup"]} */
   const addGroup = (names, index, json, fill) => {
     const inner = group(json, place, fill);
     add(names, index, () => inner);
@@ -68,16 +103,21 @@ function group(json, parent, fill) {
   return self;
 }
 
+/** @type {(json: Lottie.Holder, kind: string) => Fill} */
 const named = (json, kind) => ({ add, addProperty }) => {
   Object.entries(NAMES[kind] ?? {}).forEach(([key, names]) => addProperty(names.split(" "), json[key]));
   if (kind !== "tr" || !json.p?.s) return;
-  ["x", "y"].forEach((axis) => addProperty([`${axis}Position`], json.p[axis]));
-  add(["position"], 2, () => ["x", "y"].map((axis) => properties.get(json.p[axis]).at(now.time)));
+  const { x, y } = json.p;
+  addProperty(["xPosition"], x);
+  addProperty(["yPosition"], y);
+  add(["position"], 2, () => [x, y].map((axis) => properties.get(axis)?.at(now.time) ?? 0));
 };
 
+/** @type {(items?: Lottie.Shape[]) => Fill} */
 const shapes = (items = []) => ({ addGroup }) =>
   items.filter((item) => item.ty !== "tr").forEach((item, at) => addGroup([item.nm, item.mn], item.ix ?? at + 1, item, shape(item)));
 
+/** @type {(json: Lottie.Shape) => Fill} */
 const shape = (json) => (made) => {
   if (json.ty === "gr") made.own.content = made.addGroup(["Contents", "ADBE Vectors Group"], 2, {}, shapes(json.it));
   const transform = json.tr ?? json.it?.find((item) => item.ty === "tr");
@@ -86,34 +126,55 @@ const shape = (json) => (made) => {
   register(json, made.place);
 };
 
+/** @type {(list: Lottie.Effect[] | undefined, layer: Composition["layer"]) => Fill} */
 const effects = (list = [], layer) => ({ add, addGroup, addProperty }) =>
   list.forEach((json, at) => {
     const [names, index] = [[json.nm, json.mn], json.ix ?? at + 1];
+    const value = typeof json.v === "number" ? { k: json.v } : json.v;
     if (json.ef) addGroup(names, index, json, effects(json.ef, layer));
-    else if (json.ty === 10) add(names, index, () => layer(json.v.k));
-    else addProperty(names, typeof json.v === "number" ? { k: json.v } : json.v, index);
+    else if (json.ty === 10) add(names, index, () => layer(value?.k));
+    else addProperty(names, value, index);
   });
 
-/** Takes a point of a layer to its parent, or back. */
+/**
+ * Takes a point of a layer to its parent, or back.
+ * @param {Lottie.Layer} layer
+ * @param {number[]} point
+ * @param {number} time
+ * @param {boolean} [isBack]
+ */
 function carry({ ks = {} }, [x, y], time, isBack) {
-  const at = (json, usual) => properties.get(json)?.at(time) ?? usual;
+  /** @type {<T extends Value>(json: Lottie.Property | undefined, usual: T) => T} */
+  const at = (json, usual) => /** @type {typeof usual} */ (properties.get(json)?.at(time) ?? usual);
   const position = ks.p?.s ? [at(ks.p.x, 0), at(ks.p.y, 0)] : at(ks.p, [0, 0]);
   const [anchor, scale, angle] = [at(ks.a, [0, 0]), at(ks.s, [100, 100]), FUNCTIONS.degreesToRadians(at(ks.r ?? ks.rz, 0))];
+  /** @type {(point: number[], angle: number) => number[]} */
   const turn = ([x, y], angle) => [x * Math.cos(angle) - y * Math.sin(angle), x * Math.sin(angle) + y * Math.cos(angle)];
   if (isBack) return turn([x - position[0], y - position[1]], -angle).map((part, axis) => (part * 100) / scale[axis] + anchor[axis]);
   return turn([x, y].map((part, axis) => ((part - anchor[axis]) * scale[axis]) / 100), angle).map((part, axis) => part + position[axis]);
 }
 
+/**
+ * @param {Lottie.Layer} json
+ * @param {Composition} composition
+ * @param {Lottie.Layer[]} siblings
+ */
 function layer(json, composition, siblings) {
+  /** @param {Lottie.Layer} json */
   const parentOf = (json) => json.parent === undefined ? undefined : siblings.find((other) => other.ind === json.parent);
+  /** @type {Lottie.Layer[]} */
   const chain = [];
-  for (let link = json; link && chain.length < 200; link = parentOf(link)) chain.push(link);
+  for (let /** @type {Lottie.Layer | undefined} */ link = json; link && chain.length < 200; link = parentOf(link)) chain.push(link);
+  /** @type {(point: Given, time?: number) => number[]} */
   const toComp = (point, time = now.time) => [...chain.reduce((point, link) => carry(link, point, time), plain(point)), 0];
+  /** @type {(point: Given, time?: number) => number[]} */
   const fromComp = (point, time = now.time) => [...chain.reduceRight((point, link) => carry(link, point, time, true), plain(point)), 0];
+  /** @type {{ thisComp: Composition, comp: (name: string) => Composition, thisLayer?: Group }} */
   const scope = { thisComp: composition, comp: (name) => compositions.get(name) ?? lack(`the composition \`${name}\``) };
   const self = group(json, { scope }, ({ own, place, addGroup, addProperty }) => {
+    /** @type {Fill} */
     const masks = ({ addGroup }) => (json.masksProperties ?? []).forEach((mask, at) => addGroup([mask.nm], at + 1, mask, named(mask, "mask")));
-    const [inPoint, outPoint, startTime] = [json.ip, json.op, json.st ?? 0].map((frame) => frame / now.rate);
+    const [inPoint, outPoint, startTime] = [json.ip ?? 0, json.op ?? composition.duration * now.rate, json.st ?? 0].map((frame) => frame / now.rate);
     const transform = addGroup(["transform", "ADBE Transform Group"], 6, {}, named(json.ks ?? {}, "tr"));
     Object.assign(own, {
       transform,
@@ -125,10 +186,12 @@ function layer(json, composition, siblings) {
       hasParent: chain.length > 1,
       width: json.w ?? json.sw ?? composition.width,
       height: json.h ?? json.sh ?? composition.height,
+      /** @type {(way: Given, time?: number) => number[]} */
       toCompVec: (way, time) => sub(toComp(way, time), toComp([0, 0], time)),
       sourceRectAtTime: () => lack("sourceRectAtTime"),
       ...{ inPoint, outPoint, startTime, toComp, fromComp, toWorld: toComp, fromWorld: fromComp, fromCompToSurface: fromComp },
     });
+    /** @type {Record<string, () => unknown>} */
     const getters = { parent: () => composition.layer(json.parent), active: () => inPoint <= clock() && clock() < outPoint };
     Object.values(TRANSFORM).forEach((names) => (getters[names.split(" ")[0]] = () => transform[names.split(" ")[0]]));
     Object.entries(getters).forEach(([name, get]) => Object.defineProperty(own, name, { get }));
@@ -140,15 +203,22 @@ function layer(json, composition, siblings) {
   return self;
 }
 
+/** @type {Map<string | undefined, Composition>} */
 const compositions = new Map();
 
-/** Makes the layers and properties of a composition. `about` has its name and its size. */
+/**
+ * Makes the layers and properties of a composition.
+ * @param {Lottie.Composition} json
+ * @param {About & { duration: number }} about
+ */
 export function composition(json, about) {
+  /** @type {Group[]} */
   const layers = [];
+  /** @type {Composition["layer"]} */
   const find = (wanted, offset) => {
     const key = offset === undefined ? plain(wanted) : wanted.index + offset;
     const found = layers[json.layers.findIndex((own) => (typeof key === "number" ? own.ind : own.nm) === key)];
-    if (!found) throw new Error(`there is no layer \`${key}\``);
+    if (!found || key === undefined) throw new Error(`there is no layer \`${key}\``);
     return found;
   };
   const self = { ...about, layer: find, numLayers: json.layers.length, frameDuration: 1 / now.rate, displayStartTime: 0, pixelAspect: 1 };
