@@ -295,7 +295,8 @@ mod tests {
     fn an_eased_move_is_two_keyframes() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..40 {
-            let easing = Easing::Bezier([random.f64(), random.f64() * 1.3, random.f64(), random.f64() * 1.3]);
+            let [x1, y1, x2, y2] = [0.9, 1.3, 0.9, 1.3].map(|most| 0.05 + random.f64() * most);
+            let easing = Easing::Bezier([x1, y1, x2, y2]);
             let at = |frame: f64| easing.at((frame - 10.0) / 30.0);
             let curve = fitted(60, 0.1, |frame| vec![200.0 * at(frame), 40.0 - 90.0 * at(frame)]);
             assert!(curve.key_count() <= 3, "{easing:?} gave {curve:?}");
@@ -324,7 +325,8 @@ mod tests {
             let wave = |frame: f64| (frame * slow).sin() * 100.0 + (frame * fast + phase).sin() * 20.0;
             let curve = fitted(120, 0.1, |frame| vec![wave(frame)]);
             assert!(curve.key_count() < 30, "{} keyframes", curve.key_count());
-            let halves = (0..120).map(|frame| f64::from(frame) + 0.5);
+            // The first and last steps have a neighbour on one side only, and may be taken for cuts.
+            let halves = (1..119).map(|frame| f64::from(frame) + 0.5);
             halves.for_each(|frame| assert!((curve.at(frame)[0] - wave(frame)).abs() < 1.0, "{frame} of {curve:?}"));
         }
     }

@@ -1,6 +1,7 @@
 //! Few keyframes for many samples: each runs as far as one timing curve can follow them.
 
 use document::value::Easing;
+use kurbo::Point;
 
 use super::curve::{Key, Way, distance};
 
@@ -18,7 +19,9 @@ pub(crate) fn keys(samples: &[Sample], tolerance: f64) -> Vec<Key> {
     let is_still = |at: usize| steps[at] <= tolerance * 1e-6;
     let is_cut = |at: usize| {
         let beside = [at.wrapping_sub(1), at + 1].map(|at| steps.get(at).copied().unwrap_or_default());
-        samples[at + 1].0 - samples[at].0 > 1.5 || steps[at].is_infinite() || steps[at] > CUT * beside[0].max(beside[1])
+        samples[at + 1].0 - samples[at].0 > 1.5
+            || steps[at].is_infinite()
+            || steps[at] > CUT * beside[0].max(beside[1]).max(tolerance * 2.5)
     };
     let mut keys: Vec<Key> = Vec::new();
     let mut push = |at: usize, way| {
@@ -125,24 +128,36 @@ pub(super) fn nearest_ease(easing: impl Fn(f64) -> f64) -> [f64; 4] {
 /// The timing curve nearest to some points, or the first found that misses them by less than `enough`.
 fn search(points: &[(f64, f64)], enough: f64) -> [f64; 4] {
     let is_done = |(error, _): &(f64, [f64; 4])| (error / points.len() as f64).sqrt() < enough;
-    let better = |a: (f64, [f64; 4]), b: (f64, [f64; 4])| if b.0 < a.0 { b } else { a };
+    let at = |place: Point| heights(points, place.x, place.y);
     // With handles at the thirds, the curve is any cubic polynomial.
-    let mut best = heights(points, 1.0 / 3.0, 2.0 / 3.0);
-    if !is_done(&best) {
+    let mut best = vec![at(Point::new(1.0 / 3.0, 2.0 / 3.0))];
+    if !is_done(&best[0]) {
         let grid = [0.05, 0.25, 0.5, 0.75, 0.95];
-        best = grid.iter().flat_map(|x1| grid.map(|x2| heights(points, *x1, x2))).fold(best, better);
+        best.extend(grid.iter().flat_map(|x1| grid.map(|x2| at(Point::new(*x1, x2)))));
+        best.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let start = Point::new(best[0].1[0], best[0].1[2]);
+        let inward = |x: f64| 0.08f64.copysign(0.5 - x);
+        best = vec![best[0], at(start + (inward(start.x), 0.0)), at(start + (0.0, inward(start.y)))];
     }
-    let mut step = 0.1;
-    for _ in 0..60 {
-        if is_done(&best) || step < 5e-4 {
+    // Nelder and Mead's triangle follows the narrow valleys that this error has.
+    for _ in 0..70 {
+        best.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let [a, b, c] = best[..] else { break };
+        let [first, second, worst] = [a, b, c].map(|(_, [x1, _, x2, _])| Point::new(x1, x2));
+        if is_done(&a) || first.distance(worst) + first.distance(second) < 2e-4 {
             break;
         }
-        let (before, [x1, _, x2, _]) = best;
-        let ways = [(1.0, 0.0), (0.0, 1.0), (1.0, 1.0), (1.0, -1.0)].into_iter().flat_map(|(a, b)| [(a, b), (-a, -b)]);
-        best = ways.map(|(a, b)| heights(points, x1 + a * step, x2 + b * step)).fold(best, better);
-        step *= if best.0 < before * 0.99 { 1.0 } else { 0.5 };
+        let along = |share: f64| at(worst.lerp(first.midpoint(second), share));
+        best[2] = match along(2.0) {
+            mirrored if mirrored.0 < a.0 => Some(along(3.0)).filter(|far| far.0 < mirrored.0).unwrap_or(mirrored),
+            mirrored if mirrored.0 < b.0 => mirrored,
+            _ => Some(along(0.5)).filter(|near| near.0 < c.0).unwrap_or_else(|| {
+                best[1] = at(first.midpoint(second));
+                at(first.midpoint(worst))
+            }),
+        };
     }
-    best.1.map(|part| (part * 1e4).round() / 1e4)
+    best[0].1.map(|part| (part * 1e4).round() / 1e4)
 }
 
 /// Given where the handles lie in time, their heights are a linear least-squares problem. Returns its error too.

@@ -162,6 +162,14 @@ fn gradient(coats: &Series<Coat>, tolerance: f64) -> Object {
     ])
 }
 
+/// One length of a dash pattern. ThorVG lengthens a dash that is only a dot, so the gap after it makes room.
+fn dash_length(line: &Stroke, at: usize) -> f64 {
+    const SHORTEST: f64 = 0.01;
+    let [dash, gap] = [at & !1, at | 1].map(|at| line.dash_pattern.get(at).copied().unwrap_or_default());
+    let added = (SHORTEST - dash).clamp(0.0, gap);
+    [dash + added, gap - added][at % 2]
+}
+
 fn stroke(coats: &Series<Coat>, first: &Stroke, tolerance: f64) -> Object {
     let length = |part: &dyn Fn(&Stroke) -> f64| coats.curve(tolerance / 4.0, |coat| [coat.line(part)]).json();
     // The lengths come twice over, which is needed only for an odd number of them.
@@ -170,8 +178,7 @@ fn stroke(coats: &Series<Coat>, first: &Stroke, tolerance: f64) -> Object {
         coats.values().all(|coat| coat.line(|line| line.dash_pattern.get(..half) == line.dash_pattern.get(half..)));
     let count = if half.is_multiple_of(2) && is_doubled { half } else { first.dash_pattern.len() };
     let dash = |at: usize| {
-        let (kind, value) =
-            (["d", "g"][at % 2], length(&|line| line.dash_pattern.get(at).copied().unwrap_or_default()));
+        let (kind, value) = (["d", "g"][at % 2], length(&|line| dash_length(line, at)));
         // lottie-web fails on two of one name.
         json!({ "n": kind, "nm": format!("{kind}{}", at / 2), "v": value })
     };
