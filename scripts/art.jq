@@ -27,7 +27,7 @@ def outline:
 | ($icons | .sun.body = "<path fill=\"#ff822d\" d=\"\($rays)\"/><path fill=\"#fcd53f\" d=\"M7 16a9 9 0 0 1 18 0a9 9 0 0 1-18 0Z\"/>") as $icons
 # A palette replaces the colours, so those that differ only in colour are left out. So are bare heads, and faces that mean a mood.
 | [ $names[]
-    | select(test("-(dark|light|medium)$|^(wo)?m[ae]n-|^family|^kiss|^couple|facing-right|oclock|-thirty|^middle-|^pile-|^(new|full|wa[nx]ing-.*|.*-quarter)-moon") | not)
+    | select(test("-(dark|light|medium)$|^(wo)?m[ae]n-|^family|^kiss|^couple|facing-right|oclock|-thirty|^middle-|^pile-|^coin$|^(new|full|wa[nx]ing-.*|.*-quarter)-moon") | not)
     | select(test("^(black|blue|brown|green|grey|light-blue|orange|pink|purple|white|yellow)-heart$") | not)
     | select(test("^(person|boy|girl|child|baby|old-.*|older-person|person-(bald|beard|.*-hair))$") | not)
     | select(IN($kinds[0].categories["Smileys & Emotion"][]) and test("face|cat") and . != "grinning-face" | not)

@@ -8,9 +8,9 @@
 #[macro_use]
 mod fields;
 
+pub mod art;
 mod diagnostic;
 pub mod edit;
-pub mod art;
 pub mod icons;
 pub mod limits;
 pub mod model;

@@ -279,3 +279,43 @@ fn a_design_for_lottie_has_no_blur_or_shadow() {
         assert!(["blur", "shadow"].iter().all(|word| !source.contains(word)), "{style}");
     }
 }
+
+#[test]
+fn an_illustration_takes_a_palette_and_an_outline() {
+    let desk = Desk::new();
+    let sun = |keys: Json| {
+        let mut sun = json!({ "type": "image", "src": "art:sun", "height": 320 });
+        sun.as_object_mut().unwrap().extend(keys.as_object().unwrap().clone());
+        desk.still((320, 320), json!([sun]), 0.0)
+    };
+    // On the grid of 32, its disc has a radius of 9, and the ray at the top runs from 10.4 to 15.2.
+    let parts = |image: crate::Image| [image.at(160, 160), image.at(160, 70), image.at(160, 45)];
+    let (red, green, blue) = ([255, 0, 0], [0, 255, 0], [0, 0, 255]);
+    assert_eq!(sun(json!({})).at(160, 160), [0xfc, 0xd5, 0x3f]);
+    assert_eq!(parts(sun(json!({ "palette": ["#f00"], "stroke": "#00f" }))), [red, blue, red]);
+    assert_eq!(
+        parts(sun(json!({ "palette": ["#111", "#f00", "#0f0", "#fff"], "stroke": "#00f" }))),
+        [green, blue, red]
+    );
+    let wrong =
+        desk.call("validate", json!({ "source": { "elements": [{ "type": "image", "src": "art:coffee cup" }] } }));
+    assert!(wrong.to_string().contains("there is no illustration called"), "{wrong}");
+}
+
+#[test]
+fn words_go_to_the_quiet_half_of_a_photo() {
+    let desk = Desk::new();
+    for (busy, is_above) in [(0, false), (640, true)] {
+        desk.ffmpeg(&format!(
+            "-f lavfi -i color=0x203040:s=1280x1280 -f lavfi -i cellauto=s=80x40:random_fill_ratio=0.5:seed=1 \
+             -filter_complex [1]scale=1280:640:flags=neighbor[b];[0][b]overlay=0:{busy} -frames:v 1 photo{busy}.png"
+        ));
+        let brief = json!({ "scenes": [{ "headline": "Quiet", "photo": desk.path(&format!("photo{busy}.png")) }] });
+        let request = json!({ "recipe": "slideshow", "style": "cinematic", "size": "1:1", "layout": "lower-third", "brief": brief });
+        let mut source = source(&desk, request);
+        headline(&mut source).unwrap()["fill"] = "#f00".into();
+        desk.render(&source, "out.png --time 3");
+        let [_, top, _, bottom] = desk.frames("out.png")[0].bounds(|[red, green, _]| red > 200 && green < 50);
+        assert!(top < bottom && if is_above { bottom < 540 } else { top > 540 }, "{top} {bottom}");
+    }
+}

@@ -4,6 +4,7 @@ mod layout;
 mod robustness;
 mod timing;
 mod vectors;
+mod words;
 
 use document::{Diagnostic, Document, Inputs, Json, Probe, Sound, Time, Visual};
 use frame::ContentId;
