@@ -111,7 +111,7 @@ pub(crate) fn lines(words: &[Word], space: f64, room: Size, leading: f64, most: 
             (shortest / longest).powf(0.17) * if has_hole { 0.8 } else { 1.0 }
         };
         // Lines that fill their box look meant.
-        let filled = (lines.iter().map(|line| line.size * leading).sum::<f64>() / room.height).powf(0.12);
+        let filled = (lines.iter().map(|line| line.size * leading).sum::<f64>() / room.height).powf(0.07);
         let worth = size * shape * filled * phrasing(words, &lines).max(0.56);
         if worth > best.0 {
             best = (worth, lines.clone());

@@ -36,7 +36,8 @@ impl Stage<'_> {
     pub(crate) fn hero_below(&self, top: f64) -> Json {
         let canvas = self.design.canvas;
         let (side, inset) = self.overhung(canvas.y1 - top, 100.0 + self.design.style.overhang * 130.0);
-        let shift = (canvas.center().x - inset).max(0.0);
+        // Nearly in the middle would look like a slip.
+        let shift = Some(canvas.center().x - inset).filter(|shift| *shift > 9.0).unwrap_or(0.0);
         let x = canvas.center().x + if self.is_flipped { -shift } else { shift };
         self.hero(Point::new(x, (canvas.y1 - inset).min((top + canvas.y1) / 2.0 + side * 0.1)), side)
     }
@@ -135,7 +136,9 @@ impl Stage<'_> {
         let (design, scene, foot) = (self.design, self.scene, self.design.canvas.y1);
         let is_wordy = scene.is_quote || design.request.recipe == Recipe::Thumbnail;
         if design.is_tall() {
-            let drafts = [0.51, 0.58, 1.0].map(|share| self.above_art(foot * share));
+            let mut drafts = [0.51, 0.565, 1.0].map(|share| self.above_art(foot * share));
+            // Only words that are many or cramped take all of the safe area, which leaves the art a corner.
+            drafts[2].block.weight *= f64::from(is_wordy);
             return Self::worthiest(drafts.into(), if is_wordy { 0.85 } else { 0.76 });
         }
         if design.is_wide() {
