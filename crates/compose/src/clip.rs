@@ -82,7 +82,7 @@ impl Stage<'_> {
 
     /// The title on strips over the start of the clip.
     fn over_clip(&self, length: f64) -> Result<Json, String> {
-        let block = self.taped(if self.design.is_tall() { 48.0 } else { 42.0 }, true, false).block;
+        let block = self.taped(self.corner(if self.design.is_tall() { 48.0 } else { 42.0 }, true, false)).block;
         let duration = self.design.duration(self.scene).as_f64().map(|seconds| rounded(seconds.min(length)));
         let keys = json!({ "type": "group", "id": "title", "duration": duration, "exit": { "preset": "fade", "duration": 0.25 } });
         block.is_legible.then(|| holding(keys, block.elements)).ok_or(TOO_MUCH.into())

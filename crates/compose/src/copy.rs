@@ -225,6 +225,10 @@ impl Stage<'_> {
             let most = width / (scene.button.chars().count() as f64 * advance(&face.body, &style.button) * 1.12 + 2.6);
             let button = json!({ "type": "text", "text": literal(&scene.button), "padding": "0.6em 1.2em", "margin": ["0.3em", 0, 0, 0], "text_align": "center" });
             let button = with(with(button, self.styled(&style.button)), enter("pop", 0.8));
+            // A dark one would sink into a photo.
+            let bright = self.design.palette.scheme(self.design.palette.brightest());
+            let colors = json!({ "background": bright.ground.paint(), "fill": bright.text.paint() });
+            let button = if self.is_taped { with(button, colors) } else { button };
             self.small(button, &scene.button, &face.body, (BODY * scale * if scene.figure.is_empty() { 1.12 } else { 0.9 }).min(most.max(3.2)), width, Size::new(2.6, 1.5))
         });
         // A quotation mark is in the top third of its line, so the rest of that line may lie over the words.

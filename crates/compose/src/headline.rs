@@ -142,6 +142,16 @@ impl Stage<'_> {
         ((with(with(self.display(text), keys), own), extent), size)
     }
 
+    /// A figure of two words, such as `50% off`, with one above the other.
+    fn piled(&self, keys: &Json, room: Size, leading: f64) -> Option<Piece> {
+        let (first, second) =
+            self.scene.figure.split_once(' ').filter(|_| self.design.style.stacks && self.scene.was.is_empty())?;
+        let width = self.design.widths(&[first, second], keys).into_iter().fold(0.1, f64::max);
+        let size = (room.width * 0.96 / width).min(room.height / leading / 2.0);
+        let keys = json!({ "text": literal(&format!("{first}\n{second}")), "font_size": vmin(size), "text_wrap": "nowrap", "line_height": leading });
+        Some((keys, Size::new(width, leading * 2.0) * size))
+    }
+
     /// The figure, with what it was beside it or else above it.
     pub(crate) fn figure(&self, room: Size, seat: Seat) -> Piece {
         let (scene, face) = (self.scene, &self.design.face);
@@ -167,6 +177,10 @@ impl Stage<'_> {
             .map(|spare| set(&scene.figure, widths[0], Size::new(room.width * 0.96, room.height) - spare, 70.0));
         let is_beside = beside.1.height > under.1.height * 0.9;
         let (figure, large) = if is_beside { beside } else { under };
+        let (figure, large) = self
+            .piled(&keys, room, leading)
+            .filter(|piled| piled.1.height > large.height * 2.5)
+            .unwrap_or((figure, large));
         let counts = self.design.request.recipe == Recipe::DataStory;
         let enter = json!([{ "preset": if counts { "rise" } else { "zoom" }, "delay": self.start, "duration": 0.5 }, { "preset": "count", "delay": self.start, "duration": 1 }]);
         let fill = if keys["stroke"].is_null() || face.emphasis["fill"].is_null() {

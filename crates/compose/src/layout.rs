@@ -30,8 +30,7 @@ pub(crate) struct Stage<'d> {
     pub(crate) is_minor: bool,
     /// Whether its words lie on strips, which need room.
     pub(crate) is_taped: bool,
-    /// The same for a card or a frame.
-    pub(crate) is_carded: bool,
+
     /// Whether the picture is on the left or at the top.
     pub(crate) is_flipped: bool,
     pub(crate) is_right_to_left: bool,
@@ -67,7 +66,7 @@ impl<'d> Stage<'d> {
             subject: design.subjects[index.min(design.subjects.len() - 1)],
             is_minor: false,
             is_taped: false,
-            is_carded: false,
+
             // Scenery keeps its light away from where lines start.
             is_flipped: if design.style.bleeds && !design.is_tall() && scene.photo.is_none() {
                 is_right_to_left

@@ -19,6 +19,8 @@ mod picture;
 mod poster;
 mod recipe;
 mod style;
+mod tape;
+mod tones;
 mod words;
 
 use std::{cell::RefCell, collections::HashMap};

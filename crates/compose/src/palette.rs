@@ -4,7 +4,7 @@ use document::{Json, art::Coloring};
 use peniko::color::{AlphaColor, Oklch, OpaqueColor, Srgb, parse_color};
 use serde::Deserialize;
 
-use crate::overlay::SHADED;
+use crate::tones::SHADED;
 
 type Color = OpaqueColor<Srgb>;
 

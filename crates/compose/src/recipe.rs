@@ -60,7 +60,7 @@ impl Design<'_> {
                 Split
             }
             (Auto, Auto) if scene.photo.is_some() => {
-                let is_full = scene.is_quote
+                let is_full = scene.is_quote && !self.style.bleeds
                     || scene.body.chars().count() > 70
                     || !scene.figure.is_empty()
                     || !scene.items.is_empty();
