@@ -61,7 +61,7 @@ export const CASES = {
     { type: "path", d: "M40 60 C140 -20 260 140 360 60", stroke: "white", stroke_width: 8, stroke_linecap: "round", stroke_dasharray: [20, 14], stroke_dashoffset: keys(0, 200) },
     disc({ y: 120, fill: undefined, stroke: "gold", stroke_width: 10, trim: { end: keys(0, 1, "ease"), offset: 0.2 } }),
     { type: "path", d: "M240 140 H360 M240 200 H360 M240 260 H300", stroke: "white", stroke_width: 8, trim: { end: keys(0, 1) } }],
-  "dots that are dashes": [{ type: "path", view_box: [0, 0, 20, 15], width: 400, d: "M1 4 H19 M1 8 H19", stroke: "white", stroke_width: 0.3, stroke_linecap: "round", stroke_dasharray: [0.001, 0.999] }],
+  "dots that are dashes": [{ type: "path", view_box: [0, 0, 20, 15], width: 400, d: "M1 4 H18.5 M1 8 H18.5", stroke: "white", stroke_width: 0.3, stroke_linecap: "round", stroke_dasharray: [0.001, 0.999] }],
   "a trim across paths": [shape([line, { type: "trim", start: keys(0, 0.4), end: 0.8, together: true }, { type: "rect", center: [110, 150], size: [120, 120] }, { type: "ellipse", center: [290, 150], size: [120, 120] }])],
   "a faded group of shapes": [shape([{ type: "group", opacity: keys(1, 0.3), items: [{ type: "group", items: [gold, star] }, { type: "group", items: [{ type: "fill", fill: "red" }, { type: "ellipse", size: [120, 120] }] }] }])],
   "an overshoot on a bent way": [box({ width: 40, height: 40, translate: [{ time: 0, value: [-60, 0], easing: [0.4, -0.6, 0.5, 1.6], handle_out: [20, -90], handle_in: [-20, -90] }, { time: 2, value: [160, 60] }] })],
