@@ -1,6 +1,6 @@
 // Finding, adding, copying and arranging elements.
 import { ask, expect, isObject, optionsOf } from "./host.js";
-import { handle, idOf, put, resolve } from "./keys.js";
+import { handle, idOf, put } from "./keys.js";
 
 const PLACE = ["parent", "index", "before", "after"];
 
@@ -213,27 +213,6 @@ export const arranging = {
     return this;
   },
 };
-
-/** @type {typeof globalThis.group} */
-export function group(elements, keys = {}) {
-  expect(Array.isArray(elements) && elements.length > 0, "a list of elements", elements);
-  const members = new Set(elements.map(resolve));
-  const [{ parent }] = members;
-  expect(
-    parent && [...members].every((member) => member.parent === parent),
-    "elements that have the same parent",
-    elements,
-  );
-  const links = new Set([...members].map(ownLink));
-  const ordered = parent.children.filter((child) => members.has(child) || links.has(child));
-  const { id, ...others } = keys;
-  const made = parent.add(
-    { type: "group", id: id ?? undefined, elements: [] },
-    { after: ordered.findLast((child) => members.has(child)) },
-  );
-  ordered.forEach((member) => member.move({ parent: made }));
-  return made.set(others);
-}
 
 /** @type {typeof globalThis.edit} */
 export const edit = (operations) => [operations].flat().flatMap((operation) => ask("edit", operation).notes);

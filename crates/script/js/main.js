@@ -1,13 +1,14 @@
 // Puts the API together, and runs a script with it.
 import { coloring } from "./colors.js";
-import { arranging, edit, group } from "./elements.js";
+import { arranging, edit } from "./elements.js";
+import { group } from "./grouping.js";
 import { ask, expect, isObject, show } from "./host.js";
 import { handle, handlePrototype, isPart, keyed, partPrototype, resolve } from "./keys.js";
 import { animating } from "./motion.js";
 import { path, pointOnPath } from "./paths.js";
 import { rigging } from "./rig.js";
 import { easing, mix, moving, stagger } from "./timing.js";
-import { random, seedRandom, stopClock } from "./world.js";
+import { random, seedRandom, stopClock, watchBuiltIns } from "./world.js";
 
 // A trace must reach from the deepest helper up to the script's own line.
 Reflect.set(Error, "stackTraceLimit", 64);
@@ -74,6 +75,7 @@ function main(body, setup) {
   Object.assign(globalThis, api, { input });
   seedRandom(seed);
   stopClock();
+  watchBuiltIns();
   return show(body()) ?? "null";
 }
 

@@ -6,7 +6,7 @@ import { framesIn, seconds, writeFrames } from "./tracks.js";
 
 /**
  * @typedef {number[]} Matrix The six numbers of SVG's `matrix()`.
- * @typedef {Pick<Box, "layout" | "ink" | "lines" | "font_size" | "opacity"> & {bounds: Area, outer: Matrix, matrix: Matrix}} Placed
+ * @typedef {Pick<Box, "layout" | "ink" | "lines" | "font_size" | "opacity"> & {bounds: Area, body: Area | null, outer: Matrix, matrix: Matrix}} Placed
  * @typedef {{time?: number, rests: boolean}} When
  */
 
@@ -30,7 +30,7 @@ function inverse([a, b, c, d, e, f], whose) {
 }
 
 /** @type {(a: number[], b: number[]) => boolean} */
-const isNear = (a, b) => a.every((part, at) => Math.abs(part - b[at]) < 1e-3);
+export const isNear = (a, b) => a.every((part, at) => Math.abs(part - b[at]) < 1e-3);
 
 /** @type {(time: number | undefined) => When} */
 function when(time) {
@@ -48,11 +48,29 @@ function placed(element, moment, about = element) {
   throw new Error(`${about} cannot be measured${moment.time === undefined ? "" : ` at ${moment.time} s`}; ${why}`);
 }
 
-/** @type {(own: Placed, point: Point) => [number, number]} */
-function inBox({ layout, font_size }, point) {
+/**
+ * A point in pixels of an element's own box. Names and percentages are of its body, which is what `box` is around.
+ * @param {Handle} element
+ * @param {Placed} own
+ * @param {Point} point
+ * @returns {[number, number]}
+ */
+function inBox(element, { layout, body, font_size }, point) {
   const { width, height } = /\dv/.test(String(point)) ? ask("canvas") : layout;
-  return ask("point", { point, within: [layout.width, layout.height, font_size], canvas: [width, height] });
+  const area = body ?? layout;
+  const [x, y] = ask("point", { point, within: [area.width, area.height, font_size], canvas: [width, height] });
+  const [across, down] = [0, 1].map((axis) => /%|^\D+$/.test(String(Array.isArray(point) ? point[axis] : point)));
+  if (!body && (across || down))
+    throw new Error(`${element} has no size of its own, and paints nothing then; give a time at which it shows`);
+  return [tidy(across ? area.x + x : x), tidy(down ? area.y + y : y)];
 }
+
+/**
+ * Whether a stack would leave an element where it is put.
+ * @param {Handle} element
+ */
+export const isPinned = (element) =>
+  ["follow", "left", "top", "right", "bottom", "inset"].some((key) => element.get(key) !== undefined);
 
 /**
  * The keys of a group that has a matrix, about its top left.
@@ -94,9 +112,8 @@ function lag(containers) {
 function tie(element, parent, leader, time) {
   const home = element.parent;
   expect(home, "an element that has a parent", element);
-  const isPinned = ["follow", "left", "top", "right", "bottom", "inset"].some((key) => element.get(key) !== undefined);
   const laysOut = [home, parent].find(
-    (own) => own.type === "sequence" || (own.type === "stack" && own === home && !isPinned),
+    (own) => own.type === "sequence" || (own.type === "stack" && own === home && !isPinned(element)),
   );
   if (laysOut)
     throw new Error(`${laysOut} is a ${laysOut.type}, in which the others would shift; rig the children of a group`);
@@ -117,9 +134,14 @@ function tie(element, parent, leader, time) {
     const matrix = times(inverse(after.matrix, leader ?? parent), before.matrix);
     inverse(matrix, element.leader ?? home);
     const { width, height } = before.layout;
-    const isNeeded = !isNear([...matrix, width, height], [1, 0, 0, 1, 0, 0, after.layout.width, after.layout.height]);
+    // In a stack, what neither follows nor is pinned would take a place among the others.
+    const isLoose = parent.type === "stack" && !leader;
+    const isNeeded =
+      isLoose || !isNear([...matrix, width, height], [1, 0, 0, 1, 0, 0, after.layout.width, after.layout.height]);
+    const { x, y, ...turn } = keysOf(matrix);
+    const place = isLoose ? { left: x, top: y } : { left: null, top: null, x, y };
     old?.remove();
-    if (isNeeded) link.set({ id, left: null, top: null, hidden: true, width, height, ...keysOf(matrix) });
+    if (isNeeded) link.set({ id, hidden: true, width, height, ...place, ...turn });
     element.set({ follow: isNeeded ? id : (leader?.id ?? null) });
     if (parent !== home) element.move({ parent });
   } finally {
@@ -178,7 +200,7 @@ export const rigging = {
 
   toCanvas(point, time) {
     const own = placed(this, when(time));
-    const [x, y] = carry(own.matrix, inBox(own, point));
+    const [x, y] = carry(own.matrix, inBox(this, own, point));
     return [tidy(x), tidy(y)];
   },
 
@@ -191,8 +213,10 @@ export const rigging = {
   setPivot(point, time) {
     const [before, written, old] = [placed(this, when(time)), this.get("translate"), this.get("pivot")];
     const back = inverse(before.outer, this.parent);
-    inBox(before, point);
-    put(this, "pivot", point);
+    const [pixels, { body, layout }] = [inBox(this, before, point), before];
+    // A document's names and percentages are of the whole box.
+    const isWhole = !body || isNear(Object.values(body), [0, 0, layout.width, layout.height]);
+    put(this, "pivot", isWhole ? point : pixels);
     const [was, is] = [before, placed(this, when(time))].map(({ matrix }) => carry(back, matrix.slice(4)));
     if (isNear(was, is)) return this;
     if (written?.expr) {

@@ -1,4 +1,32 @@
-// Chance and the clock, made the same in every run.
+// Chance and the clock, made the same in every run, and built-in functions that heed a stop.
+
+/**
+ * Throws once the script has been told to stop.
+ * @type {() => void}
+ */
+const check = Reflect.get(globalThis, "$check");
+Reflect.deleteProperty(globalThis, "$check");
+
+/** The built-in functions whose work grows with a list or a text, and that need not call back into the script. */
+const SLOW = `assign concat copyWithin entries fill flat from includes indexOf join keys lastIndexOf localeCompare match
+  normalize padEnd padStart parse repeat replace replaceAll reverse search set shift slice sort splice split stringify
+  toLowerCase toReversed toSorted toSpliced toString toUpperCase unshift values with`.split(/\s+/);
+
+/** The engine looks for a stop only every 10,000 calls and jumps, which takes minutes if the calls are slow. */
+export function watchBuiltIns() {
+  const [{ apply }, Typed] = [Reflect, Object.getPrototypeOf(Uint8Array)];
+  for (const owner of [Array, Array.prototype, Typed, Typed.prototype, String.prototype, BigInt.prototype, Object, JSON])
+    for (const name of SLOW.filter((name) => Object.hasOwn(owner, name))) {
+      const own = owner[name];
+      owner[name] = {
+        /** @param {unknown[]} given */
+        [name](...given) {
+          check();
+          return apply(own, this, given);
+        },
+      }[name];
+    }
+}
 
 /**
  * Seeds `Math.random`. The generator is Mulberry32.

@@ -4,10 +4,11 @@ use std::{
     cell::Cell,
     rc::Rc,
     sync::{
-        Arc,
+        Arc, Mutex, PoisonError,
         atomic::{AtomicBool, Ordering},
         mpsc::{Receiver, Sender, channel},
     },
+    thread::JoinHandle,
 };
 
 use rquickjs::{Coerced, Context, Ctx, Exception, Function, Module, Object, Runtime, context::EvalOptions};
@@ -16,6 +17,9 @@ use crate::trace::{NAME, interrupted_in, line_in, only_throw};
 
 const MEMORY: usize = 256 << 20;
 const STACK: usize = 2 << 20;
+/// No script starts while this many that were stopped are still at work.
+const MOST_STRAGGLERS: usize = 2;
+const STOPPED: &str = "the script has been stopped";
 const SYNCHRONOUS: &str = "a script runs straight through, so it has no `async`, `await`, promises or imports";
 
 macro_rules! modules {
@@ -23,7 +27,7 @@ macro_rules! modules {
 }
 
 /// Each comes after those that it imports.
-const MODULES: [(&str, &str); 11] = modules![
+const MODULES: [(&str, &str); 12] = modules![
     "host.js",
     "keys.js",
     "tracks.js",
@@ -33,6 +37,7 @@ const MODULES: [(&str, &str); 11] = modules![
     "colors.js",
     "paths.js",
     "rig.js",
+    "grouping.js",
     "world.js",
     "main.js"
 ];
@@ -50,24 +55,54 @@ pub(crate) enum Message {
 /// JSON, or the message of an error to throw.
 type Answer = Result<String, String>;
 
+/// The threads of scripts that did not stop when told. A thread cannot be ended from outside, so their number is bounded.
+struct Stragglers(Mutex<Vec<JoinHandle<()>>>);
+
+static STRAGGLERS: Stragglers = Stragglers(Mutex::new(Vec::new()));
+
+impl Stragglers {
+    fn add(&self, thread: Option<JoinHandle<()>>) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).extend(thread);
+    }
+
+    fn admit(&self) -> std::io::Result<()> {
+        let mut threads = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        threads.retain(|thread| !thread.is_finished());
+        if threads.len() < MOST_STRAGGLERS {
+            return Ok(());
+        }
+        Err(std::io::Error::other(format!(
+            "{} scripts that were stopped are still busy with very large values; try again later, or restart Reelwright",
+            threads.len()
+        )))
+    }
+}
+
 /// A running script. Dropping it stops it.
 pub(crate) struct Engine {
     pub(crate) messages: Receiver<Message>,
     pub(crate) answers: Sender<Answer>,
     stopped: Arc<AtomicBool>,
+    thread: Option<JoinHandle<()>>,
 }
 
 impl Engine {
     /// Starts a script. `setup` is the JSON that `main.js` is given.
     pub(crate) fn start(code: String, setup: String) -> std::io::Result<Self> {
+        STRAGGLERS.admit()?;
         let ((tell, messages), (answers, hear)) = (channel(), channel());
         let stopped = Arc::new(AtomicBool::new(false));
         let stop = stopped.clone();
-        std::thread::Builder::new().name(NAME.into()).stack_size(STACK * 4).spawn(move || {
+        let thread = std::thread::Builder::new().name(NAME.into()).stack_size(STACK * 4).spawn(move || {
             let last = work(&code, &setup, tell.clone(), hear, stop);
             _ = tell.send(last.unwrap_or_else(|error| Message::Fails(error.to_string(), None)));
         })?;
-        Ok(Self { messages, answers, stopped })
+        Ok(Self { messages, answers, stopped, thread: Some(thread) })
+    }
+
+    /// Gives up waiting for it to stop.
+    pub(crate) fn abandon(&mut self) {
+        STRAGGLERS.add(self.thread.take());
     }
 
     /// Has it fail, in a way that the script cannot catch, when it next looks.
@@ -96,10 +131,15 @@ fn work(
     context.with(|ctx| {
         let ask = move |ctx: Ctx<'_>, request: String| {
             _ = tell.send(Message::Asks(request, current_line(&ctx)));
-            let answer = hear.recv().unwrap_or_else(|_| Err("the script has been stopped".into()));
+            let answer = hear.recv().unwrap_or_else(|_| Err(STOPPED.into()));
             answer.map_err(|message| Exception::throw_message(&ctx, &message))
         };
         ctx.globals().set("$ask", Function::new(ctx.clone(), ask)?)?;
+        let stopped = stopped.clone();
+        let check = move |ctx: Ctx<'_>| {
+            if stopped.load(Ordering::Relaxed) { Err(Exception::throw_message(&ctx, STOPPED)) } else { Ok(()) }
+        };
+        ctx.globals().set("$check", Function::new(ctx.clone(), check)?)?;
         MODULES.iter().try_for_each(|(name, source)| Module::evaluate(ctx.clone(), *name, *source)?.finish::<()>())
     })?;
 
@@ -161,4 +201,25 @@ fn thrown(ctx: &Ctx<'_>, code: &str) -> Message {
 
 fn out_of_memory() -> String {
     format!("the script needs more than its {} MiB of memory", MEMORY >> 20)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stragglers_hold_scripts_back_only_while_there_are_too_many() {
+        let stragglers = Stragglers(Mutex::default());
+        let holds = [(); MOST_STRAGGLERS].map(|()| {
+            assert!(stragglers.admit().is_ok());
+            let (hold, wait) = channel::<()>();
+            stragglers.add(Some(std::thread::spawn(move || _ = wait.recv())));
+            hold
+        });
+        assert!(stragglers.admit().unwrap_err().to_string().contains("still busy"));
+        drop(holds);
+        while stragglers.admit().is_err() {
+            std::thread::yield_now();
+        }
+    }
 }

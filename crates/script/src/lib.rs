@@ -147,7 +147,6 @@ pub struct Timing<'a> {
 }
 
 /// Where a node lies.
-#[derive(Debug, Clone)]
 pub struct Place {
     /// Its place among the composition's nodes.
     pub node: usize,
@@ -155,9 +154,13 @@ pub struct Place {
     pub layout: Rect,
     /// The upright box around it on the canvas.
     pub bounds: Rect,
-    /// The same around what it paints.
-    pub ink: Option<Rect>,
-    /// The same around each line of its text.
+    /// What that is around, in its own box.
+    pub body: Rect,
+    /// Whether its box is only what its content is placed in, and says nothing of where that is.
+    pub is_frame: bool,
+    /// The smallest box around what it paints, as a matrix carries that from the canvas, with or without shadows and blur.
+    pub ink: Box<dyn Fn(Affine, bool) -> Option<Rect>>,
+    /// The upright box around each line of its text.
     pub lines: Vec<Rect>,
     /// From its parent's box to the canvas.
     pub outer: Affine,

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use document::{Document, Json, Time};
-use kurbo::Rect;
+use kurbo::{Affine, Rect};
 use serde_json::json;
 
 use crate::{
@@ -69,6 +69,7 @@ fn rect(rect: Rect) -> Json {
 
 impl Views {
     fn of(&mut self, tree: &mut Tree, host: &mut dyn Host, id: &str, rests: bool) -> Result<&mut View> {
+        tree.require(id)?;
         let (slot, own) = (&mut self.views[usize::from(rests)], id.split(':').next().unwrap_or(id));
         if let Some(view) = slot.take().filter(|view| view.only.as_ref().is_none_or(|only| only == own)) {
             return Ok(slot.insert(view));
@@ -105,7 +106,7 @@ impl Views {
         )
     }
 
-    /// A `Placed` of `js/host.js`, or null if the element is not there then. With no time, it is as it starts.
+    /// A `Placed` of `js/rig.js`, or null if the element is not there then. With no time, it is as it starts.
     pub(crate) fn place(
         &mut self,
         tree: &mut Tree,
@@ -126,10 +127,17 @@ impl Views {
         }
         let found = view.nodes(id)?.iter().find_map(|node| view.places.as_ref()?.1.get(node));
         Ok(found.map_or(Json::Null, |place| {
+            let ink = &place.ink;
+            let (bounds, body) = match place.is_frame.then(|| ink(Affine::IDENTITY, false)) {
+                Some(Some(bounds)) => (bounds, ink(place.matrix.inverse(), false)),
+                Some(None) => (place.bounds, None),
+                None => (place.bounds, Some(place.body)),
+            };
             json!({
-                "bounds": rect(place.bounds),
+                "bounds": rect(bounds),
+                "body": body.map(rect),
                 "layout": rect(place.layout),
-                "ink": place.ink.map(rect),
+                "ink": ink(Affine::IDENTITY, true).map(rect),
                 "lines": place.lines.iter().copied().map(rect).collect::<Json>(),
                 "font_size": tidy(place.font_size),
                 "opacity": tidy(place.opacity),

@@ -109,7 +109,7 @@ impl Session<'_> {
             return Err(format!("the code is longer than the limit of {} MiB; pass data as `input`", CODE >> 20).into());
         }
         let setup = json!({ "input": script.input, "seed": script.seed }).to_string();
-        let engine = Engine::start(script.code.clone(), setup).map_err(|error| error.to_string())?;
+        let mut engine = Engine::start(script.code.clone(), setup).map_err(|error| error.to_string())?;
         let (started, mut latest) = (Instant::now(), Fault::default());
         let reason = loop {
             if let Some(excess) = self.tree.excess.take() {
@@ -153,6 +153,10 @@ impl Session<'_> {
         engine.stop();
         let line = match engine.messages.recv_timeout(GRACE) {
             Ok(Message::Asks(_, line) | Message::Fails(_, line)) => line,
+            Err(RecvTimeoutError::Timeout) => {
+                engine.abandon();
+                None
+            }
             _ => None,
         };
         Err(Fault { line: line.or(self.line), ..Fault::from(reason) })
@@ -192,9 +196,7 @@ impl Session<'_> {
             Request::Edit(operation) => self.edit(*operation, text.len() as u64)?,
             Request::Resolve(name) => tree.resolve(&name)?.into(),
             Request::Has(id) => tree.has(&id).into(),
-            Request::Read { id, path } if id.contains(':') => {
-                read(&tree.document.written(&tree.document.select(&id)?)?, &path)
-            }
+            Request::Read { id, path } if id.contains(':') => read(&tree.document.written(&tree.select(&id)?)?, &path),
             Request::Read { id, path } => read(tree.element(&id)?, &path),
             Request::OwnKeys(id) => without(tree.element(&id)?, &["elements", "components"]).into(),
             Request::Components {} => {

@@ -73,6 +73,7 @@ impl Document {
         }
         let ids: Vec<_> = elements.iter().filter_map(|(_, element)| element.get("id")?.as_str()).collect();
         let advice = match did_you_mean(name, ids.iter().copied()) {
+            _ if ids.is_empty() => "; there is only root".into(),
             near if near.is_empty() => format!("; there are root, {}", ids[..ids.len().min(40)].join(", ")),
             near => near,
         };

@@ -8,6 +8,7 @@ mod captions;
 mod container;
 mod distort;
 mod filter;
+mod ink;
 mod letters;
 mod look;
 mod paths;
@@ -29,6 +30,7 @@ use document::{
     value::{Animated, Clock, Length},
 };
 use frame::Op;
+pub use ink::Gauge;
 use kurbo::{Affine, Insets, Point, Rect, Size, Vec2};
 use peniko::Color;
 pub use survey::{Ambient, Lettering, Placed};
@@ -84,6 +86,8 @@ impl Located<'_> {
 struct Drawer<'s> {
     scene: &'s Scene,
     placed: Option<&'s mut Vec<Placed>>,
+    /// Whether each of those keeps its picture.
+    keeps_pictures: bool,
     /// How far the nearest `draw` preset around the element has come.
     drawn: f64,
     ambient: Ambient,
@@ -135,7 +139,8 @@ fn root(scene: &Scene, time: Time, matrix: Affine) -> Located<'_> {
 
 impl<'s> Drawer<'s> {
     fn new(scene: &'s Scene) -> Self {
-        Self { scene, placed: None, drawn: 1.0, ambient: Ambient::default(), letters: None, baker: None }
+        let ambient = Ambient::default();
+        Self { scene, placed: None, keeps_pictures: false, drawn: 1.0, ambient, letters: None, baker: None }
     }
 
     fn piece(&self, unit: Unit, (index, count): (usize, usize), size: Size, em: f64) -> Piece {

@@ -1,12 +1,15 @@
 //! What there is to know about each element as it is drawn, for those who judge a picture rather than paint it.
 
-use document::model::Content;
+use document::{
+    Time,
+    model::{Content, ElementType},
+};
 use frame::{Brush, Kind, Op};
 use kurbo::{Affine, Rect, Vec2};
 use peniko::Color;
 
 use super::{Drawer, Located, text::Setting, zoom};
-use crate::text::Part;
+use crate::{Scene, layout::is_in_flow, text::Part};
 
 /// What an element has from those around it, and from its own keys. All is in pixels of the picture.
 #[derive(Debug, Clone, Copy)]
@@ -43,6 +46,10 @@ pub struct Placed {
     pub layout: Rect,
     /// The upright box around it on the canvas.
     pub bounds: Rect,
+    /// What `bounds` is around, in its own box: that box, or the lines of a bare text.
+    pub body: Rect,
+    /// Whether its box is only what its content is placed in, and says nothing of where that is.
+    pub is_frame: bool,
     /// The size of its text, or else of an `em`, before any transform.
     pub font_size: f64,
     /// From its parent's box to the picture.
@@ -53,8 +60,10 @@ pub struct Placed {
     pub zoom: f64,
     /// What it has from around it.
     pub ambient: Ambient,
-    /// A box around what it paints, if it paints anything.
+    /// A loose box around what it paints, if it paints anything.
     pub ink: Option<Rect>,
+    /// What it paints. Only [`Scene::pictures`] fills this in.
+    pub picture: Vec<Op>,
     /// Whether nothing shows through its bounds.
     pub is_solid: bool,
     /// For a picture, how large each of its pixels is drawn, across and down.
@@ -108,6 +117,37 @@ fn lettering(located: &Located<'_>, setting: &Setting<'_>) -> Lettering {
     }
 }
 
+impl Scene {
+    /// The same as [`boxes`](Self::boxes), each with its picture.
+    pub fn pictures(&self, time: Time) -> Vec<Placed> {
+        let mut all = Vec::new();
+        let mut drawer = Drawer { placed: Some(&mut all), keeps_pictures: true, ..Drawer::new(self) };
+        drawer.element(&super::root(self, time, Affine::IDENTITY), None);
+        all
+    }
+
+    /// Whether a drawing or a group takes its parent's size only for want of one, and nothing shows its edges.
+    fn is_frame(&self, index: usize) -> bool {
+        let (node, place) = (self.node(index), &self.node(index).placement);
+        let Some(container) = node.container else { return false };
+        let is_open = match &node.content {
+            Content::Drawing(drawing) => {
+                matches!(node.kind, ElementType::Shape | ElementType::Path) && drawing.view.view_box.is_none()
+            }
+            Content::Group | Content::Sequence => node.view.view_box.is_none() && !node.children.is_empty(),
+            _ => false,
+        };
+        let is_sized = place.width.is_some()
+            || place.height.is_some()
+            || place.aspect_ratio.is_some()
+            || place.left.is_some() && place.right.is_some()
+            || place.top.is_some() && place.bottom.is_some()
+            || matches!(self.node(container).content, Content::Stack(_)) && is_in_flow(node);
+        let is_edged = node.surface.background.is_some() || node.stroke.stroke.is_some() || super::look::clips(node);
+        is_open && !is_sized && !is_edged
+    }
+}
+
 impl Drawer<'_> {
     /// Lists an element, makes what it has that of its children, and returns its place in the list.
     pub(super) fn survey(&mut self, located: &Located<'_>, opacity: f64) -> Option<usize> {
@@ -126,16 +166,20 @@ impl Drawer<'_> {
             ambient.window = ambient.window.intersect(located.matrix.transform_rect_bbox(located.own_box()));
         }
         let rect = located.text.as_ref().filter(|_| node.surface.background.is_none()).and_then(Setting::rect);
+        let body = rect.unwrap_or(located.own_box());
         placed.push(Placed {
             node: subject.index,
             layout: located.rect,
-            bounds: located.matrix.transform_rect_bbox(rect.unwrap_or(located.own_box())),
+            bounds: located.matrix.transform_rect_bbox(body),
+            body,
+            is_frame: self.scene.is_frame(subject.index),
             font_size: located.text.as_ref().map_or(subject.style.em, |text| text.block.font_size),
             outer: located.outer,
             matrix: located.matrix,
             zoom: zoom(located.matrix),
             ambient: *ambient,
             ink: None,
+            picture: Vec::new(),
             is_solid: false,
             grain: None,
             text: located.text.as_ref().map(|setting| lettering(located, setting)),
@@ -164,6 +208,9 @@ impl Drawer<'_> {
         let Some(placed) = self.placed.as_mut().zip(place).map(|(placed, place)| &mut placed[place]) else { return };
         placed.ambient.is_passing |= self.ambient.is_passing && placed.text.is_some();
         placed.ink = (!ops.is_empty()).then(|| Op::union(ops));
+        if self.keeps_pictures {
+            placed.picture = ops.to_vec();
+        }
         placed.is_solid = ops.iter().any(|op| op.covers(placed.bounds));
         placed.grain = ops.iter().filter(|_| !self.scene.node(placed.node).kind.is_container()).find_map(grain);
     }

@@ -50,7 +50,10 @@ impl Tree {
         let path = operation.id.clone().unwrap_or_default();
         let notes = done?.iter().map(|note| note.replace(&format!(" of {path} "), &format!(" of {id} "))).collect();
         match operation.op {
-            Verb::Delete => _ = self.entries.remove(&id),
+            Verb::Delete => {
+                self.entries.remove(&id);
+                self.removed.insert(id.clone());
+            }
             Verb::Add | Verb::Move => {
                 let count = children(self.element(&parent)?).len();
                 let place = beside.and_then(|id| place(self, &id)).or(operation.index).unwrap_or(count).min(count);
@@ -61,6 +64,7 @@ impl Tree {
                 let renamed = self.document.at(&path).and_then(|element| element["id"].as_str()).map(String::from);
                 if let Some((new, place)) = renamed.filter(|new| *new != id).zip(place(self, &id)) {
                     self.entries.remove(&id);
+                    self.removed.remove(&id);
                     self.entries.insert(new.clone(), Entry { parent, place });
                     id = new;
                     self.learn(&id);

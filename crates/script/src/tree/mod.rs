@@ -4,7 +4,7 @@ mod apply;
 
 use std::collections::{HashMap, HashSet};
 
-use document::{Document, Json, Object, limits};
+use document::{Document, Json, Object, edit::Selection, limits};
 
 use crate::query::Query;
 
@@ -33,6 +33,8 @@ pub(crate) struct Tree {
     pub(crate) timed: HashSet<String>,
     /// The last number given to each stem of an id.
     counts: HashMap<String, u32>,
+    /// The ids that have left the index. Some are back in it.
+    removed: HashSet<String>,
     /// The limit that the document has passed.
     pub(crate) excess: Option<String>,
 }
@@ -52,8 +54,8 @@ fn walk<'j>(holder: &'j Json, visit: &mut impl FnMut(&'j Json) -> bool) -> bool 
 
 impl Tree {
     pub(crate) fn new(document: Document) -> Self {
-        let (entries, cursors, labels, timed, counts) = Default::default();
-        let mut tree = Self { document, entries, cursors, labels, timed, counts, excess: None };
+        let (entries, cursors, labels, timed, counts, removed) = Default::default();
+        let mut tree = Self { document, entries, cursors, labels, timed, counts, removed, excess: None };
         tree.rebuild();
         tree
     }
@@ -64,6 +66,21 @@ impl Tree {
 
     pub(crate) fn has(&self, id: &str) -> bool {
         id == ROOT || self.entries.contains_key(id) || id.starts_with(COMPONENTS) && self.document.at(id).is_some()
+    }
+
+    /// Refuses an element that has been removed, or a copy of one.
+    pub(crate) fn require(&self, name: &str) -> Result<()> {
+        let id =
+            if self.has(name) || self.removed.contains(name) { name } else { name.split(':').next().unwrap_or(name) };
+        if self.removed.contains(id) && !self.has(id) {
+            return Err(format!("`{id}` was removed earlier in this script; to keep an element, set `hidden` instead"));
+        }
+        Ok(())
+    }
+
+    /// What the document has under a name that is not in the index.
+    pub(crate) fn select(&self, name: &str) -> Result<Selection> {
+        self.document.select(name).or_else(|unknown| self.require(name).and(Err(unknown)))
     }
 
     pub(crate) fn parent(&self, id: &str) -> Option<&str> {
@@ -97,7 +114,7 @@ impl Tree {
 
     /// The path of an element, or of the one that it is a copy of.
     fn locate(&mut self, name: &str) -> Result<String> {
-        self.path(name).map_or_else(|| self.document.select(name).map(|selection| selection.path), Ok)
+        self.path(name).map_or_else(|| self.select(name).map(|selection| selection.path), Ok)
     }
 
     /// The JSON of the same.
@@ -114,7 +131,7 @@ impl Tree {
         if let [only] = &self.labelled(name)[..] {
             return Ok(only.clone());
         }
-        let selection = self.document.select(name)?;
+        let selection = self.select(name)?;
         let id = self.document.at(&selection.path).and_then(|element| element["id"].as_str());
         Ok(match (id.filter(|id| self.has(id)), selection.copy) {
             (Some(id), Some(copy)) => format!("{id}:{}", copy + 1),
@@ -131,6 +148,7 @@ impl Tree {
 
     /// The first `most` elements under one that match.
     pub(crate) fn find(&mut self, within: &str, query: &Query, most: usize) -> Result<Vec<String>> {
+        self.require(within)?;
         // What is asked for by one id or name is not searched for.
         if let Some(word) =
             [&query.called, &query.id, &query.name].into_iter().flatten().find(|word| !word.contains('*'))
@@ -154,7 +172,8 @@ impl Tree {
     fn forget(&mut self, id: &str, path: Option<&str>) {
         if let Some(holder) = path.filter(|_| id != ROOT).and_then(|path| self.document.at(path)) {
             walk(holder, &mut |element| {
-                self.entries.remove(element["id"].as_str().unwrap_or_default());
+                self.removed
+                    .extend(self.entries.remove_entry(element["id"].as_str().unwrap_or_default()).map(|(id, _)| id));
                 true
             });
         }
@@ -170,7 +189,7 @@ impl Tree {
     /// Indexes the whole document anew, and gives ids where there are none.
     pub(crate) fn rebuild(&mut self) {
         self.document.name_elements();
-        self.entries.clear();
+        self.removed.extend(self.entries.drain().map(|(id, _)| id));
         let components = self.document.json()["components"].as_object().into_iter().flat_map(Object::keys);
         for top in components.map(|name| format!("{COMPONENTS}{name}")).chain([ROOT.into()]).collect::<Vec<_>>() {
             self.index(&top);

@@ -286,13 +286,15 @@ impl Stage for Compiled {
             node: placed.node,
             layout: placed.layout,
             bounds: placed.bounds,
-            ink: placed.ink,
+            body: placed.body,
+            is_frame: placed.is_frame,
+            ink: Box::new(move |into, halo| scene::Gauge { into, halo }.around(&placed.picture)),
             lines: placed.text.map(|text| text.lines).unwrap_or_default(),
             outer: placed.outer,
             matrix: placed.matrix,
             font_size: placed.font_size,
             opacity: placed.ambient.opacity,
         };
-        self.scene().boxes(time).into_iter().map(place).collect()
+        self.scene().pictures(time).into_iter().map(place).collect()
     }
 }
