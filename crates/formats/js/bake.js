@@ -1,6 +1,6 @@
 // Runs each expression at every frame, and gives keyframes in its place.
 import { now } from "property.js";
-import { composition, properties } from "tree.js";
+import { composition, isSame, properties } from "tree.js";
 import { isPath, keysOf } from "values.js";
 
 const MOST_FRAMES = 20_000;
@@ -28,7 +28,7 @@ function spread(json, [first, last], about, root, found) {
   if (found.has(json) && known[0] <= first && last <= known[1]) return;
   found.set(json, { about, range: [Math.min(first, known[0]), Math.max(last, known[1])] });
   for (const layer of json.layers.filter((layer) => layer.ty === 0)) {
-    const asset = root.assets?.find((asset) => asset.id === layer.refId && asset.layers);
+    const asset = root.assets?.find((asset) => isSame(asset.id, layer.refId) && asset.layers);
     if (!asset?.layers) continue;
     const shown = [Math.max(first, layer.ip ?? 0), Math.min(last, layer.op ?? last)].map((frame) => (frame - (layer.st ?? 0)) / (layer.sr || 1));
     const remapped = layer.tm ? [layer.tm.k, ...keysOf(layer.tm, 1).map((key) => key.value)].filter(isNumber) : [];

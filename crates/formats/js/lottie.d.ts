@@ -86,11 +86,14 @@ declare namespace Lottie {
     v?: Property | number;
   }
 
+  /** Exporters write the same one as a number or as text. */
+  type Id = number | string;
+
   interface Layer extends Named {
     ty: number;
-    ind?: number;
-    parent?: number;
-    refId?: string;
+    ind?: Id;
+    parent?: Id;
+    refId?: Id;
     ip?: number;
     op?: number;
     st?: number;
@@ -108,13 +111,13 @@ declare namespace Lottie {
   }
 
   interface Composition extends Named {
-    id?: string;
+    id?: Id;
     layers: Layer[];
   }
 
   /** A picture or a sound. */
   interface Media {
-    id?: string;
+    id?: Id;
     layers?: undefined;
   }
 

@@ -152,6 +152,7 @@ export class Property {
     const { keys, place, seed } = this;
     /** @param {number} index */
     const key = (index) => {
+      if (!keys[index - 1]) throw new Error(`there is no keyframe ${index}: the property has ${keys.length}`);
       const { time, value } = keys[index - 1];
       return Object.assign({ index, time, value: copy(value) }, [value].flat());
     };
@@ -179,7 +180,7 @@ export class Property {
       propertyGroup: place.group,
       key,
       /** @param {number} time */
-      nearestKey: (time) => key(keys.reduce((a, b) => (Math.abs(b.time - time) < Math.abs(a.time - time) ? b : a)).index),
+      nearestKey: (time) => key(keys.reduce((a, b) => (Math.abs(b.time - time) < Math.abs(a.time - time) ? b : a), keys[0])?.index ?? 1),
       valueAtTime: read,
       velocityAtTime,
       speedAtTime,

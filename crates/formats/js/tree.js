@@ -24,6 +24,11 @@ const NAMES = {
   mask: { pt: "maskPath maskShape", o: "maskOpacity", x: "maskExpansion" },
 };
 
+/**
+ * Whether two ids name the same thing, as 1 and "1" do.
+ * @type {(a?: Lottie.Id, b?: Lottie.Id) => boolean}
+ */
+export const isSame = (a, b) => ["number", "string"].includes(typeof a) && String(a) === String(b);
 /** @param {string} name */
 const fold = (name) => name.toLowerCase().replaceAll(" ", "");
 /**
@@ -147,12 +152,15 @@ function carry({ ks = {} }, [x, y], time, isBack) {
   /** @type {<T extends Value>(json: Lottie.Property | undefined, usual: T) => T} */
   const at = (json, usual) => /** @type {typeof usual} */ (properties.get(json)?.at(time) ?? usual);
   const position = ks.p?.s ? [at(ks.p.x, 0), at(ks.p.y, 0)] : at(ks.p, [0, 0]);
-  const [anchor, scale, angle] = [at(ks.a, [0, 0]), at(ks.s, [100, 100]), FUNCTIONS.degreesToRadians(at(ks.r ?? ks.rz, 0))];
+  const [anchor, scale, angle] = [at(ks.a, [0, 0]), at(ks.s, [100, 100]), FUNCTIONS.degreesToRadians(at((ks.rx ? ks.rz : ks.r) ?? ks.r ?? ks.rz, 0))];
   /** @type {(point: number[], angle: number) => number[]} */
   const turn = ([x, y], angle) => [x * Math.cos(angle) - y * Math.sin(angle), x * Math.sin(angle) + y * Math.cos(angle)];
   if (isBack) return turn([x - position[0], y - position[1]], -angle).map((part, axis) => (part * 100) / scale[axis] + anchor[axis]);
   return turn([x, y].map((part, axis) => ((part - anchor[axis]) * scale[axis]) / 100), angle).map((part, axis) => part + position[axis]);
 }
+
+/** @type {Map<Lottie.Layer, Group>} */
+const made = new Map();
 
 /**
  * @param {Lottie.Layer} json
@@ -161,7 +169,7 @@ function carry({ ks = {} }, [x, y], time, isBack) {
  */
 function layer(json, composition, siblings) {
   /** @param {Lottie.Layer} json */
-  const parentOf = (json) => json.parent === undefined ? undefined : siblings.find((other) => other.ind === json.parent);
+  const parentOf = (json) => siblings.find((other) => isSame(other.ind, json.parent));
   /** @type {Lottie.Layer[]} */
   const chain = [];
   for (let /** @type {Lottie.Layer | undefined} */ link = json; link && chain.length < 200; link = parentOf(link)) chain.push(link);
@@ -182,7 +190,7 @@ function layer(json, composition, siblings) {
       effect: addGroup(["Effects", "ADBE Effect Parade"], 4, {}, effects(json.ef, composition.layer)),
       mask: addGroup(["Masks", "ADBE Mask Parade"], 3, {}, masks),
       text: addGroup(["Text"], undefined, {}, ({ addProperty }) => addProperty(["sourceText"], json.t?.d)),
-      index: json.ind,
+      index: Number(json.ind),
       hasParent: chain.length > 1,
       width: json.w ?? json.sw ?? composition.width,
       height: json.h ?? json.sh ?? composition.height,
@@ -191,8 +199,12 @@ function layer(json, composition, siblings) {
       sourceRectAtTime: () => lack("sourceRectAtTime"),
       ...{ inPoint, outPoint, startTime, toComp, fromComp, toWorld: toComp, fromWorld: fromComp, fromCompToSurface: fromComp },
     });
+    const parent = () => {
+      if (chain.length < 2) throw new Error("the layer has no parent");
+      return made.get(chain[1]);
+    };
     /** @type {Record<string, () => unknown>} */
-    const getters = { parent: () => composition.layer(json.parent), active: () => inPoint <= clock() && clock() < outPoint };
+    const getters = { parent, active: () => inPoint <= clock() && clock() < outPoint };
     Object.values(TRANSFORM).forEach((names) => (getters[names.split(" ")[0]] = () => transform[names.split(" ")[0]]));
     Object.entries(getters).forEach(([name, get]) => Object.defineProperty(own, name, { get }));
     addProperty(["timeRemap"], json.tm);
@@ -200,6 +212,7 @@ function layer(json, composition, siblings) {
     register(json, place);
   });
   scope.thisLayer = self;
+  made.set(json, self);
   return self;
 }
 
@@ -212,16 +225,14 @@ const compositions = new Map();
  * @param {About & { duration: number }} about
  */
 export function composition(json, about) {
-  /** @type {Group[]} */
-  const layers = [];
   /** @type {Composition["layer"]} */
   const find = (wanted, offset) => {
     const key = offset === undefined ? plain(wanted) : wanted.index + offset;
-    const found = layers[json.layers.findIndex((own) => (typeof key === "number" ? own.ind : own.nm) === key)];
+    const found = made.get(json.layers[json.layers.findIndex((own) => (typeof key === "number" ? isSame(own.ind, key) : own.nm === key))]);
     if (!found || key === undefined) throw new Error(`there is no layer \`${key}\``);
     return found;
   };
   const self = { ...about, layer: find, numLayers: json.layers.length, frameDuration: 1 / now.rate, displayStartTime: 0, pixelAspect: 1 };
   compositions.set(about.name, self);
-  json.layers.forEach((own) => layers.push(layer(own, self, json.layers)));
+  json.layers.forEach((own) => layer(own, self, json.layers));
 }

@@ -6,6 +6,7 @@
 mod choice;
 mod ckp;
 pub mod export;
+mod gzip;
 mod import;
 mod lottie;
 mod renderscript;
@@ -65,8 +66,9 @@ fn unsupported<T>(what: &str) -> Result<T> {
     )
 }
 
-/// Reads a file's bytes.
+/// Reads a file's bytes, which may be gzipped.
 pub fn from_bytes(bytes: &[u8], choice: &Choice, probe: Prober<'_>) -> Result<Opened> {
+    let bytes = &*gzip::unpack(bytes)?;
     if lottie::archive::is_one(bytes) {
         let (document, warnings) = lottie::archive::read(bytes, choice, probe)?;
         return Ok(Opened { document, format: Format::DotLottie, warnings });

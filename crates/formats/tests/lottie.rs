@@ -258,3 +258,95 @@ fn no_damage_to_a_file_makes_it_panic() {
     });
     assert!(opened.count() > 300);
 }
+
+/// The element of a file's first layer, or of its first composition's, and the warnings.
+fn first_layer(file: &Json) -> (Json, String) {
+    let (document, warnings) = import(file);
+    let holder = document["components"].get("composition1").unwrap_or(&document);
+    (holder["elements"].as_array().unwrap().last().unwrap().clone(), warnings)
+}
+
+#[test]
+fn expressions_read_what_exporters_leave_out_or_write_loosely() {
+    let driven = |value: Json, code: &str| json!({ "k": value, "x": format!("var $bm_rt; $bm_rt = {code};") });
+    let turned = |code: &str| layer(3, json!({ "ks": { "r": driven(json!(0), code) } }));
+    let without = |mut json: Json, key: &str| {
+        json.as_object_mut().unwrap().shift_remove(key).unwrap();
+        json
+    };
+    let file = |layers: Json| animation(layers, json!({}));
+    let nested = |id: Json, user: Json| {
+        animation(json!([user]), json!({ "assets": [{ "id": id, "layers": [turned("time * 10")] }] }))
+    };
+    let user = |id: Json| layer(0, json!({ "refId": id }));
+    let control = layer(
+        3,
+        json!({ "nm": "C", "ind": 2, "ef": [{ "ty": 5, "nm": "E", "ef": [{ "ty": 10, "nm": "L", "v": 3 }] }] }),
+    );
+    let third = |id: Json| layer(3, json!({ "ind": id, "ks": { "p": { "k": [7, 0] } } }));
+    let child = |code: &str, id: Json| with(turned(code), json!({ "parent": id }));
+    let ramp = json!([{ "time": 0, "value": 0 }, { "time": 2, "value": 20 }]);
+    for (file, expected) in [
+        (without(file(json!([turned("time * 10")])), "ip"), ramp.clone()),
+        (nested(json!("a"), without(user(json!("a")), "ip")), ramp.clone()),
+        (nested(json!("a"), without(user(json!("a")), "op")), ramp.clone()),
+        (file(json!([without(turned("outPoint - inPoint"), "ip")])), json!(2)),
+        (file(json!([without(turned("outPoint - inPoint"), "op")])), json!(2)),
+        (file(json!([turned("thisComp.layer('C').effect('E')('L').index"), control, third(json!(3))])), json!(3)),
+        (nested(json!(1), user(json!("1"))), ramp.clone()),
+        (nested(json!("1"), user(json!(1))), ramp),
+        (file(json!([child("parent.index + 1", json!(3)), third(json!("3"))])), json!(4)),
+        (file(json!([child("parent.position[0]", json!("3")), third(json!(3))])), json!(7)),
+        (file(json!([child("toComp([0, 0])[0]", json!("3")), third(json!(3))])), json!(7)),
+        (file(json!([turned("thisComp.layer(3).position[0]"), third(json!("3"))])), json!(7)),
+    ] {
+        let (element, warnings) = first_layer(&file);
+        assert_eq!((&element["rotation"], warnings.as_str()), (&expected, ""), "{file}");
+    }
+
+    let (orphan, warnings) = first_layer(&file(json!([turned("parent.index"), third(json!(3))])));
+    assert!(orphan["rotation"].is_null() && warnings.contains("has no parent"), "{warnings}");
+    for index in [0, 3] {
+        let said = rotation(&format!("$bm_rt = key({index}).value;")).1;
+        assert!(said.contains(&format!("there is no keyframe {index}: the property has 2")), "{said}");
+    }
+
+    let half = layer(3, json!({ "nm": "C", "ks": { "p": { "s": true, "x": { "k": 9 } } } }));
+    let placed = layer(3, json!({ "ks": { "p": driven(json!([1, 1]), "thisComp.layer('C').position") } }));
+    assert_eq!(first_layer(&file(json!([placed, half]))).0["translate"], json!([9, 0]));
+    let words = driven(json!([{ "t": 0, "s": { "t": "a", "s": 20, "fc": [0, 0, 0] } }]), "sum('Pos: ', [1, 2])");
+    let text = first_layer(&file(json!([layer(5, json!({ "t": { "d": words } }))]))).0;
+    assert_eq!(text["elements"][0]["text"], "Pos: 1,2");
+}
+
+#[test]
+fn a_turn_in_space_is_a_scale_and_a_skew_that_the_layer_follows() {
+    let tilt = |turns: Json| {
+        let layers = json!([layer(3, json!({ "nm": "card", "ddd": 1, "ks": turns }))]);
+        let (document, warnings) = import(&animation(layers, json!({})));
+        assert_eq!((&document["elements"][1]["follow"], warnings.as_str()), (&json!("card_tilt"), ""));
+        document["elements"][0].clone()
+    };
+    // The x axis goes to (cos 45, sin 30 sin 45), whose slope is a half.
+    let both = tilt(json!({ "rx": { "k": 30 }, "ry": { "k": 45 } }));
+    assert_eq!(json!([both["scale"][1], both["skew"], both["skew_axis"]]), json!([0.866025, -26.565051, 90]));
+    let keys = json!([{ "t": 0, "s": [0] }, { "t": 3, "s": [180] }]);
+    let flip = tilt(json!({ "rx": { "k": keys, "x": "loopOut('pingpong')" } }));
+    let heights: Vec<_> = (0..8).map(|frame| &flip["scale"][frame]["value"][1]).collect();
+    assert_eq!(json!(heights), json!([1, 0.5, -0.5, -1, -0.5, 0.5, 1, 0.5]));
+}
+
+#[test]
+fn gzip_is_unpacked_and_a_plain_zip_is_explained() {
+    let gzip = |bytes: &[u8]| {
+        let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        encoder.write_all(bytes).unwrap();
+        encoder.finish().unwrap()
+    };
+    let (text, read) = (slotted().to_string(), |bytes: &[u8]| open(bytes, &Choice::default()));
+    let packed = gzip(text.as_bytes());
+    assert_eq!(read(&packed).unwrap(), import(&slotted()));
+    assert!(read(&packed[..packed.len() / 2]).unwrap_err().message.contains("cut short"));
+    assert_eq!(read(&gzip(&vec![b' '; 65 << 20])).unwrap_err().rule, "limit");
+    assert!(read(&zip(&[("x/data.json", text.as_bytes())])).unwrap_err().message.contains("unzip it"));
+}

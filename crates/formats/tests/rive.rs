@@ -151,7 +151,7 @@ fn artboards_and_timelines_are_chosen_by_name_and_machines_are_reported() {
     assert_eq!(
         choose("B", "two").unwrap(),
         (
-            json!({ "reelwright": 1, "name": "B", "width": 200, "height": 100, "fps": 60, "duration": 2, "elements": [] }),
+            json!({ "reelwright": 1, "name": "B", "width": 200, "height": 100, "view_box": [0, 0, 200, 100], "fps": 60, "duration": 2, "elements": [] }),
             String::new()
         )
     );

@@ -147,7 +147,7 @@ fn crowded_and_deep_files_fit_in_a_document() {
         crowd["elements"].as_array().unwrap().iter().map(|shape| shape["items"].as_array().unwrap().len()).collect();
     assert_eq!(counts, [1000, 1000, 1000, 1000, 1000, 500]);
     let deep = format!(r#"<g id="g" transform="translate(1)">{SQUARE}"#).repeat(190) + &"</g>".repeat(190);
-    assert_eq!(open(svg(&deep)).unwrap().0.to_string().matches("view_box").count(), 190);
+    assert_eq!(open(svg(&deep)).unwrap().0["elements"].to_string().matches("view_box").count(), 190);
 }
 
 #[test]
@@ -226,4 +226,42 @@ fn any_numbers_give_a_document_that_holds_or_an_error() {
         opened += usize::from(open(&text).is_ok());
     }
     assert!(opened > 150, "{opened}");
+}
+
+#[test]
+fn css_that_is_not_honoured_is_named() {
+    let warnings = |css: &str| open(svg(&format!("<style>{css}</style>{SQUARE}"))).unwrap().1;
+    for (css, said) in [
+        ("rect:nth-child(2n + 1) { fill: red }", "`rect:nth-child(2n + 1)`"),
+        ("g, rect:last-child { fill: red }", ":last-child`"),
+        ("rect:not(.a) { fill: red }", ":not(.a)`"),
+        (":is(.a, .b) { fill: red }", "`:is(.a, .b)`"),
+        ("g ~ rect { fill: red }", "`g ~ rect`"),
+        ("@layer base { rect { rotate: 9deg } }", "`@layer base`"),
+        ("@supports (fill: red) { rect { fill: red } }", "`@supports (fill: red)`"),
+        ("@media (min-width: 1px) { rect { fill: red } }", "`@media"),
+        ("g { &amp; rect { fill: red } }", "nested CSS rule `& rect`"),
+        ("rect { /* a; } */ translate: 5px 0 }", "`translate`"),
+        ("text { text-transform: uppercase }", "`text-transform`"),
+        ("text { text-shadow: 1px 1px red }", "`text-shadow`"),
+        ("text { font: small-caps 9px serif }", "`font-variant`"),
+        ("rect { not-invented-yet: 1 }", "`not-invented-yet`"),
+        ("text { font: 9px/2 serif; fill: red }", "what follows it"),
+    ] {
+        let found = warnings(css);
+        assert!(found.contains(said) && found.lines().count() == 1, "{css}: {found}");
+    }
+    for keys in [r#"style="scale: 2""#, r#"font-variant="small-caps""#] {
+        assert!(open(svg(&format!("<g {keys}>{SQUARE}</g>"))).unwrap().1.contains("the CSS property"), "{keys}");
+    }
+    let harmless = ":root { --a: red } svg { width: 100% } g > rect:first-child, [id=r] { fill: var(--a) !important } \
+        rect:hover { fill: blue; cursor: pointer } text { font-variant: normal; line-height: 125%; font-family: 'a;}' }";
+    assert_eq!(warnings(harmless), "");
+}
+
+#[test]
+fn a_sheet_of_symbols_says_why_it_draws_nothing() {
+    let symbol = format!(r#"<defs><symbol id="star">{SQUARE}</symbol></defs>"#);
+    assert!(open(svg(&symbol)).unwrap_err().message.contains("only symbols (`star`)"));
+    assert!(open(svg(&format!(r##"{symbol}<use href="#star"/>"##))).unwrap().0.to_string().contains("#ff0000"));
 }

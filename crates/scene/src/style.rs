@@ -45,7 +45,7 @@ impl<'s> Style<'s> {
     pub(crate) fn new(scene: &Scene) -> Self {
         Self {
             family: "",
-            em: scene.composition.size().min_side() * 0.06,
+            em: scene.node(0).view.view_box.map_or(scene.composition.size(), |view| view.0.size()).min_side() * 0.06,
             fit: false,
             weight: 400.0,
             italic: false,

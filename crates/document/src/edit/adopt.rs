@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::json;
 
-use crate::{Document, Inputs, Json, Object, model::Node, read::Part};
+use crate::{Document, Inputs, Json, Object, model::Node, read::Part, value::ViewBox};
 
 /// The keys whose text may name an element's start or end, or a marker.
 const TIMES: [&str; 4] = ["time", "end", "duration", "delay"];
@@ -100,7 +100,7 @@ impl Document {
     /// Makes another document a component of this one, and returns the element that shows it, with notes on what
     /// changed. `element` has the keys to lay over it, and `name` is its id unless those give one.
     pub fn adopt(&mut self, guest: &Self, name: &str, mut element: Object) -> (Object, Vec<String>) {
-        let (mut taken, canvas) = (HashSet::from_iter(ids(self)), crate::read(guest, &Inputs::default()).0.size());
+        let (mut taken, whole) = (HashSet::from_iter(ids(self)), crate::read(guest, &Inputs::default()).0);
         taken.extend(["root", "parent", "prev"].map(String::from));
         let name: String = name.chars().map(|c| if c.is_alphanumeric() { c } else { '_' }).collect();
         let name = if name.starts_with(char::is_alphabetic) { name } else { format!("import_{name}") };
@@ -141,7 +141,11 @@ impl Document {
             inner["font_size"] = "6vmin".into();
         }
         kept.filter(|key| !guest.0[*key].is_null()).for_each(|key| inner[key] = guest.0[key].clone());
-        let mut own = json!({ "type": "group", "view_box": [0, 0, canvas.width as u32, canvas.height as u32] });
+        if let Some(ViewBox(view)) = whole.nodes[0].view.view_box {
+            inner["view_box"] = json!([view.x0, view.y0, view.width(), view.height()]);
+            (inner["width"], inner["height"]) = ("100%".into(), "100%".into());
+        }
+        let mut own = json!({ "type": "group", "view_box": [0, 0, whole.width, whole.height] });
         // As the component's own, its variables hide those of the document and cannot clash with them.
         if guest.0["variables"].is_object() {
             own["variables"] = guest.0["variables"].clone();

@@ -27,7 +27,7 @@ use crate::{
 pub struct Inputs {
     /// Values for its variables. They are data: nothing in them is evaluated.
     pub values: Object,
-    /// A canvas size in place of its own. It is laid out anew.
+    /// A canvas size in place of its own. It is laid out anew, or its `view_box` is fitted.
     pub size: Option<(u32, u32)>,
     /// A platform in place of its own, which brings a size unless `size` is given too.
     pub platform: Option<Platform>,

@@ -6,10 +6,10 @@ use kurbo::Size;
 use super::{Inputs, Part, Reader, element::ELEMENTS, layers, layers::Layers};
 use crate::{
     Composition, Diagnostic, Document, FrameRate, Json, VERSION, limits,
-    model::{Brand, Content, Delivery, FontFace, Node, Rule},
+    model::{Brand, Content, Delivery, FontFace, Node, Rule, View},
     platform::{self, Platform},
     schema::{Field, Type},
-    value::{Animated, Paint, TimeSpec},
+    value::{Animated, Paint, TimeSpec, ViewBox},
 };
 
 fields! {
@@ -23,6 +23,8 @@ fields! {
         height: Option<u32>,
         /// Where it will be shown, which sets the size and the safe area.
         platform: Option<Platform>,
+        /// The area that its elements are placed in. At any size it is fitted into the canvas and centred, not laid out anew.
+        view_box: Option<ViewBox>,
         /// Frames a second. Default 30.
         fps: FrameRate,
         /// The language and region that numbers, money and dates are written for, such as `de-DE`. Default `en-US`.
@@ -87,6 +89,10 @@ pub fn read(document: &Document, inputs: &Inputs) -> (Composition, Vec<Diagnosti
 
     layers.lay(object, "", &[&settled[..], &["brand", "variables", "components", "$schema"]].concat());
     reader.conditions(object, &mut layers);
+    let size = reader.canvas;
+    // One that is the canvas itself would only add a clip.
+    let view_box = canvas.view_box.filter(|view| view.0 != size.to_rect());
+    reader.set_canvas(view_box.map_or(size, |view| view.0.size()));
     reader.components =
         object.get("components").and_then(|json| reader.at("components", |reader| reader.required(json, &[])));
     let (children, markers) = (layers.take("elements"), layers.take("markers"));
@@ -110,7 +116,7 @@ pub fn read(document: &Document, inputs: &Inputs) -> (Composition, Vec<Diagnosti
     root.timing.duration = whole.duration;
     root.surface.background = whole.background;
     root.moments = std::mem::take(&mut reader.moments);
-    let root = reader.add(Node { content: Content::Group, ..root });
+    let root = reader.add(Node { content: Content::Group, view: View { view_box }, ..root });
     reader.children(root, children);
     reader.id = None;
     for (name, component) in reader.components.into_iter().flatten() {
@@ -118,7 +124,7 @@ pub fn read(document: &Document, inputs: &Inputs) -> (Composition, Vec<Diagnosti
     }
     reader.findings.extend(document.repeated_ids());
 
-    let safe = platform::safe_area(platform, reader.canvas);
+    let safe = platform::safe_area(platform, size);
     let nodes = std::mem::take(&mut reader.nodes);
     let composition = Composition {
         width,

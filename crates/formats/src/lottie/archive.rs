@@ -55,7 +55,10 @@ impl<'b> Archive<'b> {
         let folder =
             folders.filter(|folder| folder.is_empty() || folder.ends_with('/')).min_by_key(|folder| folder.len());
         let Some(folder) = folder else {
-            return refuse("unknown-format", "this zip archive has no manifest.json, so it is not a dotLottie file");
+            return refuse(
+                "unknown-format",
+                "this zip archive has no manifest.json, so it is not a dotLottie file; unzip it and open the JSON in it",
+            );
         };
         let files =
             names.iter().filter_map(|(name, number)| Some((name.strip_prefix(folder)?.into(), *number))).collect();

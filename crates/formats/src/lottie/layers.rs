@@ -77,17 +77,19 @@ impl<'j> Importer<'j> {
                 ("matte", matte.into()),
                 ("blend_mode", blend_mode(layer)),
             ]);
-            element.extend(self.placement(layer, clock, &path));
+            element.extend(Self::placement(layer, clock));
+            let tilt = is_on(&layer["ddd"]).then(|| self.tilt(layer, clock, &path)).flatten();
+            let leader = tilt.map(|tilt| lead(&mut element, self.import.id(&format!("{}_tilt", ids[index])), tilt));
             let mut content = self.content(layer, clock, &path);
             let masks = items(&layer["masksProperties"]).iter().filter_map(|mask| self::mask(mask, clock));
             content.extend(object([("masks", unless(masks.collect(), &json!([])))]));
             element.extend(self.with_effects(content, layer, clock, &path));
-            Json::from(element)
+            leader.into_iter().chain([element]).map(Json::from)
         };
-        layers.iter().enumerate().rev().map(element).collect()
+        layers.iter().enumerate().rev().flat_map(element).collect()
     }
 
-    fn placement(&mut self, layer: &Json, clock: Clock<'_>, path: &str) -> Object {
+    fn placement(layer: &Json, clock: Clock<'_>) -> Object {
         let transform = &layer["ks"];
         let position = &transform["p"];
         let along = |axis| match clock.scalar(&position[axis], 1.0, f64::NAN) {
@@ -102,22 +104,6 @@ impl<'j> Importer<'j> {
             ("auto_orient", is_on(&layer["ao"]).then_some(true).into()),
         ]);
         keys.extend(clock.transform(transform));
-        if is_on(&layer["ddd"]) {
-            let turns = [("rotation_x", "rx", -1.0), ("rotation_y", "ry", -1.0)];
-            let turns = object(turns.map(|(ours, theirs, sign)| (ours, clock.scalar(&transform[theirs], sign, 0.0))));
-            let has =
-                |key: &str, axis: usize| clock.animated(&transform[key], |value| (float(&value[axis]) != 0.0).into());
-            let is_deep = [("p", 2), ("or", 0), ("or", 1), ("or", 2)].into_iter().any(|(key, axis)| {
-                let values = has(key, axis);
-                values == true || items(&values).iter().any(|key| key["value"] == true)
-            });
-            if is_deep || !turns.is_empty() {
-                self.import.leave_out(path, "depth: each 3D layer turns by itself, with no camera and no orientation");
-            }
-            // With no camera, the players draw no perspective.
-            keys.extend((!turns.is_empty()).then(|| ("perspective".into(), "10000%".into())));
-            keys.extend(turns);
-        }
         keys
     }
 
@@ -167,6 +153,18 @@ impl<'j> Importer<'j> {
         }
         name
     }
+}
+
+/// An empty group that takes over an element's place and parent, to add `keys` between them and its own transform.
+fn lead(element: &mut Object, id: String, keys: Object) -> Object {
+    let mut leader = object([("type", "group".into()), ("id", id.as_str().into()), ("pivot", "top-left".into())]);
+    leader.extend(object(["time", "end"].map(|key| (key, element.get(key).cloned().into()))));
+    leader.extend(object(
+        ["follow", "x", "y", "translate", "auto_orient"].map(|key| (key, element.shift_remove(key).into())),
+    ));
+    leader.extend(keys);
+    element.extend(object([("follow", id.into()), ("x", 0.into()), ("y", 0.into())]));
+    leader
 }
 
 /// A solid's colour, whose opacity comes first if it has one.

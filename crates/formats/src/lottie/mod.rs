@@ -11,6 +11,7 @@ mod shapes;
 mod slots;
 mod text;
 mod theme;
+mod tilt;
 
 use std::collections::HashMap;
 
@@ -35,6 +36,8 @@ struct Importer<'j> {
     components: Object,
     /// The font files, and the keys of type for each of the file's fonts that has been used.
     fonts: (Vec<Json>, HashMap<String, Object>),
+    /// How many more frames of 3D turns may be worked out.
+    frames_left: usize,
 }
 
 pub(crate) fn is_one(json: &Json) -> bool {
@@ -72,14 +75,23 @@ pub(crate) fn read(
 
     let (root, slots) = (&root, Slots::default());
     let clock = Clock { rate, zero: 0.0, full_color, slots: &slots };
-    let mut importer =
-        Importer { import, root, probe, assets, clock, components: Object::new(), fonts: Default::default() };
+    let mut importer = Importer {
+        import,
+        root,
+        probe,
+        assets,
+        clock,
+        components: Object::new(),
+        fonts: Default::default(),
+        frames_left: tilt::MOST_FRAMES,
+    };
     let elements = importer.layers(root, "layers", first);
     let filled = |object: Object| Json::from(Some(object).filter(|object| !object.is_empty()));
     let document = object([
         ("name", root["nm"].as_str().map(literal).into()),
         ("width", number(width, 0)),
         ("height", number(height, 0)),
+        ("view_box", [0.0, 0.0, width, height].map(|part| number(part, 0)).to_vec().into()),
         ("fps", number(fps, 3)),
         ("duration", number((last - first) / rate, 9)),
         ("variables", filled(slots.variables())),

@@ -2,8 +2,11 @@
 
 use std::fmt::Write;
 
-use document::{Json, Object, limits};
-use kurbo::Vec2;
+use document::{
+    Json, Object, limits,
+    value::{Easing, Literal},
+};
+use kurbo::{Size, Vec2};
 use serde_json::json;
 
 use super::{expressions, slots::Slots};
@@ -29,7 +32,7 @@ pub(super) fn hex(color: [f64; 3], alpha: f64) -> Json {
 }
 
 /// A property's keyframes, if it has any. Old exporters do not say so with `a`.
-fn keyframes(property: &Json) -> &[Json] {
+pub(super) fn keyframes(property: &Json) -> &[Json] {
     Some(items(&property["k"]))
         .filter(|keys| keys.first().is_some_and(|key| key.get("t").is_some()))
         .unwrap_or_default()
@@ -43,6 +46,29 @@ fn values(keys: &[Json]) -> impl Iterator<Item = (&Json, f64, &Json)> {
         (*latest, *last) = (latest.max(float(&key["t"])), key.get("e").unwrap_or(value));
         Some((key, *latest, value))
     })
+}
+
+/// A property of one number, as a function of the frame.
+pub(super) fn scalar_at(property: &Json) -> impl Fn(f64) -> f64 {
+    let easing = |key| step(key, false).get("easing").and_then(|easing| Easing::parse(easing, Size::ZERO).ok());
+    let keys = values(keyframes(property)).map(|(key, at, value)| (at, float(value), easing(key).unwrap_or_default()));
+    let (keys, repeat): (Vec<_>, _) = (keys.collect(), expressions::repeat(&property["x"]));
+    let still = float(property.get("k").unwrap_or(property));
+    move |mut frame| {
+        let Some((first, last)) = keys.first().zip(keys.last()) else { return still };
+        let span = last.0 - first.0;
+        if let Some(repeat) = repeat.as_ref().filter(|_| frame > last.0 && span > 0.0) {
+            let past = (frame - first.0) % (span * 2.0);
+            frame = first.0 + if *repeat == true { past % span } else { span - (span - past).abs() };
+        }
+        let next = keys.partition_point(|key| key.0 <= frame);
+        match (keys[next.saturating_sub(1)], keys.get(next).filter(|_| next > 0)) {
+            ((start, from, easing), Some((end, to, _))) => {
+                from + (to - from) * easing.at((frame - start) / (end - start))
+            }
+            ((_, value, _), None) => value,
+        }
+    }
 }
 
 pub(super) fn vector(json: &Json) -> Vec2 {
@@ -158,11 +184,13 @@ impl Clock<'_> {
 
     /// The keys that the transforms of layers and of groups share.
     pub(super) fn transform(self, transform: &Json) -> Object {
+        // A 3D layer may keep an `r` that no longer counts.
+        let is_spatial = transform["r"].is_null() || !transform["rx"].is_null() && !transform["rz"].is_null();
         let skew = self.scalar(&transform["sk"], -1.0, 0.0);
         object([
             ("translate", unless(self.point(&transform["p"]), &json!([0, 0]))),
             ("scale", unless(self.animated(&transform["s"], |value| pair(vector(value) / 100.0, 5)), &json!([1, 1]))),
-            ("rotation", self.scalar(transform.get("r").unwrap_or(&transform["rz"]), 1.0, 0.0)),
+            ("rotation", self.scalar(&transform[if is_spatial { "rz" } else { "r" }], 1.0, 0.0)),
             ("skew_axis", if skew.is_null() { Json::Null } else { self.scalar(&transform["sa"], -1.0, 0.0) }),
             ("skew", skew),
             ("opacity", self.share(&transform["o"], 1.0)),

@@ -90,6 +90,7 @@ pub(crate) fn read(bytes: &[u8], choice: &Choice, probe: Prober<'_>) -> Result<(
         ("name", Some(names[chosen]).filter(|name| !name.is_empty()).map(literal).into()),
         ("width", number(size.width, 0)),
         ("height", number(size.height, 0)),
+        ("view_box", [0.0, 0.0, size.width, size.height].map(|part| number(part, 0)).to_vec().into()),
         ("fps", timeline.map(|timeline| number(timeline.fps().min(limits::FPS), 0)).into()),
         ("duration", (steps.count > 1).then(|| number((steps.count - 1) as f64 * steps.seconds, 9)).into()),
         ("fonts", Some(fonts).filter(|fonts| !fonts.is_empty()).into()),

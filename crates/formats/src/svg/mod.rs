@@ -1,5 +1,6 @@
 //! SVG. usvg settles its styles, units and references, and the tree that is left becomes elements.
 
+mod css;
 mod filter;
 mod fonts;
 mod gradient;
@@ -85,6 +86,7 @@ pub(crate) fn read(bytes: &[u8], probe: Prober<'_>) -> Result<(Document, Vec<Dia
             ("name", title.map(|title| literal(title.trim())).into()),
             ("width", width.into()),
             ("height", height.into()),
+            ("view_box", vec![0, 0, width, height].into()),
             ("fonts", importer.font_files()),
             ("elements", elements.into_iter().map(Json::from).collect()),
         ]);
@@ -99,6 +101,7 @@ fn parse<T>(bytes: &[u8], then: impl FnOnce(&roxmltree::Document<'_>) -> Result<
     let plain = style::plain(&xml);
     let xml = plain.as_deref().map_or(Ok(xml), source::xml)?;
     weight::check(&xml)?;
+    omissions::check_sprites(&xml)?;
     // usvg gives up in this way where a box is too large for its floats.
     catch_unwind(AssertUnwindSafe(|| then(&xml)))
         .unwrap_or_else(|_| refuse("unreadable", "the SVG has numbers that are too large to draw; export it again"))

@@ -4,8 +4,8 @@ use std::cell::RefCell;
 
 use usvg::roxmltree::{Document, Node};
 
-use super::{pictures::href, style};
-use crate::import::Import;
+use super::{css, pictures::href};
+use crate::{Result, choice, import::Import, refuse};
 
 /// Complaints about what no browser draws either, or what is reported elsewhere.
 const HARMLESS: [&str; 7] =
@@ -53,23 +53,7 @@ pub(super) fn overhear<T>(import: &mut Import, work: impl FnOnce() -> T) -> T {
 }
 
 pub(super) fn list(xml: &Document<'_>, import: &mut Import) {
-    let mut in_css = |css: &str| {
-        let names = css.split([';', '{']).filter_map(|declaration| Some(declaration.split_once(':')?.0.trim()));
-        if { names }.any(|name| ["x", "y", "cx", "cy", "r", "rx", "ry", "d"].contains(&name)) {
-            import.leave_out("", "places and sizes that are given in CSS, rather than as attributes");
-        }
-        let signs = [
-            ("@keyframes", "CSS animation, so the picture is still"),
-            ("@import", "style sheets in other files"),
-            ("non-scaling-stroke", "`non-scaling-stroke`, so strokes grow with their shapes"),
-            ("fill-box", "`transform-box`, so transforms turn about the canvas"),
-            ("backdrop-filter", "`backdrop-filter`"),
-        ];
-        signs.iter().filter(|(sign, _)| css.contains(sign)).for_each(|(_, what)| import.leave_out("", what));
-    };
-    in_css(&style::sheet(xml));
-    let properties = ["style", "vector-effect", "transform-box"];
-    xml.descendants().flat_map(|node| properties.map(|name| node.attribute(name))).flatten().for_each(in_css);
+    css::list(xml, import);
     for node in xml.descendants() {
         let has_fallback = |node: Node<'_, '_>| {
             node.parent().is_some_and(|parent| parent.has_tag_name("switch")) && node.next_sibling_element().is_some()
@@ -97,5 +81,27 @@ pub(super) fn list(xml: &Document<'_>, import: &mut Import) {
         };
         let place = node.ancestors().take(super::DEEPEST).find_map(|node| node.attribute("id"));
         import.leave_out(&place.map(|id| format!("#{id}")).unwrap_or_default(), what);
+    }
+}
+
+/// Refuses a sheet of symbols, which draws nothing by itself.
+pub(super) fn check_sprites(xml: &Document<'_>) -> Result<()> {
+    const DRAWN: [&str; 10] =
+        ["path", "rect", "circle", "ellipse", "line", "polyline", "polygon", "text", "image", "use"];
+    const STORES: [&str; 6] = ["symbol", "defs", "clipPath", "mask", "pattern", "marker"];
+    let is = |names: &[&str], node: Node<'_, '_>| names.contains(&node.tag_name().name());
+    let symbols = xml.descendants().filter(|node| node.has_tag_name("symbol"));
+    let ids: Vec<_> = symbols.filter_map(|symbol| symbol.attribute("id")).collect();
+    let shows =
+        |node: Node<'_, '_>| is(&DRAWN, node) && !node.ancestors().take(super::DEEPEST).any(|node| is(&STORES, node));
+    match ids.first() {
+        Some(first) if !xml.descendants().any(shows) => refuse(
+            "bad-value",
+            format!(
+                "the SVG draws nothing, since it has only symbols ({}); show one by adding <use href=\"#{first}\"/> to it, and take out any `display: none`",
+                choice::list(&ids)
+            ),
+        ),
+        _ => Ok(()),
     }
 }

@@ -1,15 +1,12 @@
 //! From a file's bytes to its XML.
 
-use std::{borrow::Cow, io::Read};
-
 use document::limits;
 use encoding_rs::{Encoding, UTF_8};
 use usvg::roxmltree::{Document, Error, ParsingOptions};
 
 use super::weight;
-use crate::{Result, refuse};
+use crate::{Result, gzip, refuse};
 
-const GZIP: &[u8] = b"\x1f\x8b";
 /// The first element must start within so many bytes. Before it come comments and entities.
 const HEAD: usize = 1 << 16;
 /// The most entities that one entity can name, in all, before the parser stops it.
@@ -17,25 +14,15 @@ const NESTED: usize = 255;
 
 /// Whether a file that starts so is an SVG, plain or gzipped.
 pub fn is_one(bytes: &[u8]) -> bool {
-    let mut unpacked = Vec::new();
-    if bytes.starts_with(GZIP) {
-        _ = flate2::read::GzDecoder::new(bytes).take(HEAD as u64).read_to_end(&mut unpacked);
-    }
-    let head = UTF_8.decode(if unpacked.is_empty() { &bytes[..bytes.len().min(HEAD)] } else { &unpacked }).0;
+    let head = gzip::head(bytes, HEAD);
+    let head = UTF_8.decode(&head).0;
     let root = ["<svg", ":svg ", "DOCTYPE svg"].iter().find_map(|sign| head.find(sign));
     let is_page = |before: &str| ["<html", "<!doctype html"].iter().any(|sign| before.to_lowercase().contains(sign));
     head.trim_start().starts_with('<') && root.is_some_and(|root| !is_page(&head[..root]))
 }
 
 pub(super) fn text(bytes: &[u8]) -> Result<String> {
-    let mut bytes = Cow::from(bytes);
-    if bytes.starts_with(GZIP) {
-        let mut unpacked = Vec::new();
-        if flate2::read::GzDecoder::new(&*bytes).take(limits::BYTES + 1).read_to_end(&mut unpacked).is_err() {
-            return refuse("unreadable", "the SVGZ is damaged or cut short; export or copy it again");
-        }
-        bytes = unpacked.into();
-    }
+    let bytes = gzip::unpack(bytes)?;
     if bytes.len() as u64 > limits::BYTES {
         return refuse("limit", format!("the SVG is larger than the limit of {} MiB", limits::BYTES >> 20));
     }

@@ -74,3 +74,37 @@ fn an_imported_document_keeps_its_own_units_times_and_files() {
         assert_color(found, expected);
     }
 }
+
+#[test]
+fn a_drawing_is_fitted_to_another_size() {
+    let desk = Desk::new();
+    desk.write("a.json", lottie([1, 0, 0]));
+    // What lies outside the drawing stays unseen.
+    desk.write("a.svg", r#"<svg viewBox="0 0 20 10"><rect y="-9" width="10" height="30" fill="red"/></svg>"#);
+    let red = |[red, ..]: [u8; 3]| red > 127;
+    for (shape, expected) in [("--size 100x100", [0, 25, 50, 75]), ("--platform reels", [0, 690, 540, 1230])] {
+        for file in ["a.json", "a.svg"] {
+            desk.run(&format!("render {file} -o out.png --time 0 {shape}"));
+            assert_eq!(desk.frames("out.png")[0].bounds(red), expected, "{file} {shape}");
+        }
+    }
+    // A document that has been given another size is added as it looks.
+    let half = json!({ "type": "rect", "width": "50vw", "fill": "red" });
+    desk.write("b.json", json!({ "width": 50, "height": 50, "view_box": [0, 0, 20, 10], "elements": [half] }));
+    desk.call("create_document", json!({ "name": "d", "source": { "width": 100, "height": 100, "elements": [] } }));
+    edit(&desk, json!([{ "op": "add", "element": { "type": "import", "file": "b.json", "width": 100 } }]));
+    assert_eq!(still(&desk, 0.0).bounds(red), [0, 25, 50, 75]);
+}
+
+#[test]
+fn a_3d_layer_turns_about_z_before_x() {
+    let desk = Desk::new();
+    let shapes =
+        json!([{ "ty": "rc", "p": { "k": [20, 0] }, "s": { "k": [40, 20] } }, { "ty": "fl", "c": { "k": [1, 0, 0] } }]);
+    let turns = json!({ "p": { "k": [50, 50] }, "r": { "k": 0 }, "rx": { "k": 60 }, "rz": { "k": 90 } });
+    let layers = json!([{ "ty": 4, "ddd": 1, "ip": 0, "op": 10, "ks": turns, "shapes": shapes }]);
+    desk.write("a.json", json!({ "fr": 10, "ip": 0, "op": 10, "w": 100, "h": 100, "layers": layers }));
+    desk.run("render a.json -o out.png --time 0");
+    // The bar points down, and is then half as long.
+    assert_eq!(desk.frames("out.png")[0].bounds(|[red, ..]| red > 127), [40, 50, 60, 70]);
+}
