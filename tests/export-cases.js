@@ -84,6 +84,11 @@ export const CASES = {
     text({ id: mode, y: 70 + at * 150, scale: keys(1, 1.6), fill: "#ddd" }), box({ y: 20 + at * 150, height: 100, matte: { ref: mode, mode, invert: at > 0 } })]),
   "a matte that ends": [disc({ id: "lens", end: 1 }), box({ matte: { ref: "lens", temporary: true }, rotation: keys(0, 40) })],
   "blend modes": [box(), group([disc({ blend_mode: "screen", opacity: keys(0, 1) }), disc({ x: 200, blend_mode: "multiply" })], { enter: slowly("rise") })],
+  "blends that opacity and a filter keep in": [
+    box(),
+    group([disc({ blend_mode: "multiply" })], { opacity: 0.9 }),
+    group([disc({ x: 200, blend_mode: "difference" })], { filter: "saturate(1.2)" }),
+  ],
   "a blend that a clip keeps in": [group([box(), disc({ blend_mode: "difference" })], { clip: true, inset: 20 })],
   hairlines: [0, 1, 2].map((at) => box({ y: 100.3 + at * 20.3, height: 0.7, fill: "white" })),
   blurs: [box({ x: 30, blur: keys(0, 6) }), disc({ x: 230, blur: 4, scale: 0.8 })],

@@ -131,6 +131,14 @@ impl<'s> Lowering<'s> {
 
     fn group(&mut self, ops: &[Op], effect: &Effect, take: Option<&Take>) -> Vec<Shot> {
         let mut shots = self.shots(ops, take);
+        // What is faded, blended, blurred or recoloured as a whole has first blended within itself.
+        let is_whole = !matches!(
+            effect,
+            Effect::Composite { opacity: 1.0.., blend: Blend::NORMAL } | Effect::Clip { .. } | Effect::Matte { .. }
+        );
+        if is_whole && shots.iter().any(|shot| shot.blend != 0) {
+            shots = vec![sum::isolated(Shot::list(shots))];
+        }
         let wrap = match effect {
             Effect::Composite { opacity: 1.0.., blend: Blend::NORMAL } => {
                 sum::painted_over(self, &mut shots);

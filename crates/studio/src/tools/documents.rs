@@ -192,7 +192,7 @@ impl Call for List {
                 .iter()
                 .map(|latest| merged([json!({ "document_id": latest.document_id }), entry(latest)]))
                 .collect();
-            let media = items.iter().map(|item| super::library::listed(&item.name, &item));
+            let media = items.iter().map(|item| super::library::listed(&item.name, item));
             return Ok(json!({ "documents": documents, "brand_kits": Some(store.brand_names()?).filter(|names| !names.is_empty()), "media": media.collect::<Result<Vec<_>>>()?, "next_offset": next_offset }).into());
         };
         let (draft, latest) = studio.load(id, None)?;
