@@ -19,7 +19,7 @@ const TOO_MUCH: &str = "`brief.scenes[0]` says too much for the title of a clip"
 /// The width of the ground that shows around a clip.
 const BORDER: f64 = 3.5;
 /// The height of the ground below it, where captions lie there.
-const SILL: f64 = 19.0;
+const SILL: f64 = 20.5;
 
 impl Stage<'_> {
     /// Captions in the headline's type, at the foot of the safe area.
@@ -44,7 +44,7 @@ impl Stage<'_> {
         });
         let sill = json!({
             "fill": self.scheme.text.paint(), "highlight": self.scheme.stress.paint(), "line_background": null, "shadow": [],
-            "anchor": null, "inset": null, "left": 0, "bottom": 0, "width": "100%", "padding": padding, "height": vmin(SILL - 1.5), "vertical_align": "middle",
+            "anchor": null, "inset": null, "left": 0, "bottom": 0, "width": "100%", "padding": padding, "height": vmin(SILL - 3.0), "vertical_align": "middle",
             "text_align": "start", "font_size": vmin(size.min(7.2)),
         });
         with(
@@ -82,7 +82,9 @@ impl Stage<'_> {
 
     /// The title on strips over the start of the clip.
     fn over_clip(&self, length: f64) -> Result<Json, String> {
-        let block = self.taped(self.corner(if self.design.is_tall() { 48.0 } else { 42.0 }, true, false)).block;
+        // It is kept small, since it hides the clip.
+        let block = |share: f64| self.taped(self.corner((self.design.canvas.y1 * share).min(52.0), true, false)).block;
+        let block = Some(block(0.3)).filter(|block| block.is_legible).unwrap_or_else(|| block(0.5));
         let duration = self.design.duration(self.scene).as_f64().map(|seconds| rounded(seconds.min(length)));
         let keys = json!({ "type": "group", "id": "title", "duration": duration, "exit": { "preset": "fade", "duration": 0.25 } });
         block.is_legible.then(|| holding(keys, block.elements)).ok_or(TOO_MUCH.into())

@@ -142,11 +142,16 @@ impl Stage<'_> {
         ((with(with(self.display(text), keys), own), extent), size)
     }
 
-    /// A figure of two words, such as `50% off`, with one above the other.
+    /// A percentage and a word, such as `50% off`, with one above the other.
     fn piled(&self, keys: &Json, room: Size, leading: f64) -> Option<Piece> {
         let (first, second) =
             self.scene.figure.split_once(' ').filter(|_| self.design.style.stacks && self.scene.was.is_empty())?;
-        let width = self.design.widths(&[first, second], keys).into_iter().fold(0.1, f64::max);
+        let widths = self.design.widths(&[first, second], keys);
+        let width = widths[0].max(widths[1]).max(0.1);
+        // A unit stays with its number.
+        if second.chars().count() < 3 || widths[0].min(widths[1]) < width * 0.7 || !first.ends_with('%') {
+            return None;
+        }
         let size = (room.width * 0.96 / width).min(room.height / leading / 2.0);
         let keys = json!({ "text": literal(&format!("{first}\n{second}")), "font_size": vmin(size), "text_wrap": "nowrap", "line_height": leading });
         Some((keys, Size::new(width, leading * 2.0) * size))

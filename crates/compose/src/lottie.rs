@@ -1,6 +1,9 @@
 //! Keeping a composed document to what every Lottie player draws.
 
 use document::Json;
+use serde_json::json;
+
+use crate::with;
 
 /// Has the gradient that lies straight on a ground fade to that, rather than to nothing. It looks the same, and players
 /// that round each blend down, as ThorVG does, have one blend less to darken it by.
@@ -16,8 +19,7 @@ fn ground_first(element: &mut Json, ground: &Json) {
     }
 }
 
-/// Takes out shadows and blurs, which not all players have, dips, which their rounding shows in, and flips, which
-/// cannot turn a photo.
+/// Takes out shadows and blurs, which not all players have, and the transitions that they differ on.
 pub(crate) fn restrict(json: &mut Json) -> Result<(), String> {
     match json {
         Json::Array(items) => items.iter_mut().try_for_each(restrict),
@@ -28,20 +30,17 @@ pub(crate) fn restrict(json: &mut Json) -> Result<(), String> {
             object.retain(|key, _| !["shadow", "blur"].contains(&key.as_str()));
             let ground = object.get("background").filter(|paint| paint.to_string().starts_with("\"{{")).cloned();
             if let (Some(ground), Some(Json::Array(elements))) = (ground, object.get_mut("elements")) {
-                // Specks would be hidden by a glow that is opaque, so they go over it.
-                if matches!(&elements[..], [specks, art, ..] if specks["name"] == "Texture" && art["elements"][0]["fill"]["type"] == "radial")
-                {
-                    elements.swap(0, 1);
-                }
                 elements.iter_mut().take(1).for_each(|first| ground_first(first, &ground));
             }
-            for key in ["preset", "enter", "exit", "transition"] {
-                let Some(preset) = object.get_mut(key) else { continue };
-                match preset.as_str() {
-                    Some("blur" | "dip" | "flip" | "shift" | "swoop") => *preset = "fade".into(),
-                    Some("whip") => *preset = "push".into(),
-                    _ => {}
-                }
+            // ThorVG darkens a dissolve, and leaves a hairline along an edge that is curved or slanted.
+            if let Some(transition) = object.get_mut("transition").filter(|transition| transition.is_object()) {
+                *transition = match transition["preset"].as_str() {
+                    Some("wipe") => with(transition.take(), json!({ "amount": null })),
+                    _ => json!({ "preset": "push", "duration": transition["duration"] }),
+                };
+            }
+            if let Some(preset) = object.get_mut("preset").filter(|preset| *preset == "blur") {
+                *preset = "fade".into();
             }
             object.values_mut().try_for_each(restrict)
         }
