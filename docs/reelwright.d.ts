@@ -16,7 +16,7 @@ declare function get(id: string): Handle;
 declare function find(query: Query): Handle | null;
 /** Every element that matches, in paint order. `findAll("dot*")` */
 declare function findAll(query?: Query): Handle[];
-/** Puts siblings in a new group where the topmost of them was. Unless `keys` place it, it fills their parent, so nothing moves. `group(doc.children, {speed: 2})` */
+/** Puts siblings in a new group where the topmost of them was. Nothing moves unless `keys` say so: it fills their parent, or in a stack or a sequence is one too. Where that would shift something it throws, unless `keys` have a `type`. `group(doc.children, {speed: 2})` */
 declare function group(elements: Target[], keys?: Changes): Handle;
 /** Makes operations of `edit_document`, such as a finding's `fix`, and returns their notes. */
 declare function edit(operations: Operation | Operation[]): string[];
@@ -138,13 +138,13 @@ interface Arranging {
 interface Rigging {
   /** When it shows. */
   span(): Span;
-  /** Where it is on the canvas. Null if it is hidden, or not there at that time. */
+  /** Where it is on the canvas. A bare text goes by its lines, and a shape, a path or a group with no size by what it paints. Null if it is hidden, or not there at that time. */
   box(time?: number): Box | null;
-  /** Where on the canvas a point of its own box is, such as `"center"`, `["100%", "50%"]` or pixels from its top left. */
+  /** Where on the canvas a point of it is. `"center"` or `["100%", "50%"]` is of what `box` is around, and pixels are from the top left of its own box. */
   toCanvas(point: Point, time?: number): [number, number];
   /** The other way: a point of the canvas, in pixels from the top left of its own box. */
   fromCanvas(point: number[], time?: number): [number, number];
-  /** Has it turn and scale about a point of its own box from now on, without moving it. `arm.setPivot(arm.fromCanvas([300, 200]))` */
+  /** Has it turn and scale about a point, given as for `toCanvas`, from now on, without moving it. `arm.setPivot(arm.fromCanvas([300, 200]))` */
   setPivot(point: Point, time?: number): this;
   /** Parents it to a sibling, or with null frees it, so that it stays where it is at that time and then moves with the sibling. Its own keys keep their meaning: a hidden element, `ID_link`, takes up the difference. `hand.follow(arm)` */
   follow(leader: Target | null, time?: number): this;
@@ -199,7 +199,7 @@ type Spacing = { each?: number; total?: number; order?: "forward" | "reverse" | 
 type Span = { start: number | null; end: number | null; time: number; duration: number };
 /** A rectangle in pixels. */
 type Area = { x: number; y: number; width: number; height: number };
-/** The upright box around an element. `ink` is around what it paints, `lines` around each line of text, and `layout` is its box in its parent's before any transform. */
+/** The upright box around an element. `ink` is tight around what it paints, strokes and shadows too, `lines` around each line of text, and `layout` is its box in its parent's before any transform. */
 type Box = Area & { right: number; bottom: number; center: [number, number]; ink: Area | null; lines: Area[]; layout: Area; font_size: number; opacity: number };
 /** Keys for the `use`, and what to take from a dotLottie or Rive file. */
 type ImportKeys = Changes & { animation?: string; artboard?: string; theme?: string };
@@ -436,6 +436,8 @@ interface PlainFontFamily8 {
   line_height?: Animated<number | string>;
   /** Space added between letters, such as `"-0.02em"`. */
   letter_spacing?: Animated<Length>;
+  /** Space added between words, such as `"0.1em"`. */
+  word_spacing?: Animated<Length>;
   /** Where lines lie in their box. */
   text_align?: "start" | "left" | "center" | "right" | "end" | "justify" | Template;
   /** A change of case. */
@@ -753,6 +755,8 @@ interface RootKeys {
   height?: number | string;
   /** Where it will be shown, which sets the size and the safe area. */
   platform?: "vertical" | "reels" | "tiktok" | "shorts" | "feed" | "square" | "youtube" | Template;
+  /** The area that its elements are placed in. At any size it is fitted into the canvas and centred, not laid out anew. */
+  view_box?: any;
   /** Frames a second. Default 30. */
   fps?: number | string;
   /** The language and region that numbers, money and dates are written for, such as `de-DE`. Default `en-US`. */
@@ -785,6 +789,8 @@ interface RootKeys {
   line_height?: Animated<number | string>;
   /** Space added between letters, such as `"-0.02em"`. */
   letter_spacing?: Animated<Length>;
+  /** Space added between words, such as `"0.1em"`. */
+  word_spacing?: Animated<Length>;
   /** Where lines lie in their box. */
   text_align?: "start" | "left" | "center" | "right" | "end" | "justify" | Template;
   /** A change of case. */

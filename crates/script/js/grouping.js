@@ -5,7 +5,7 @@ import { ownKeys, resolve } from "./keys.js";
 import { isNear, isPinned } from "./rig.js";
 
 const FLEX = ["direction", "gap", "justify", "align", "wrap", "columns"];
-const WAY_OUT = 'animate each of them, or give `group` a `type`, such as {type: "group"}, to have them placed anew';
+const WAY_OUT = 'change it or each of them instead, or pass a type, such as {type: "group"}, to have them placed anew';
 
 /**
  * The type of a container, or of the component that it shows.
@@ -72,7 +72,7 @@ export function group(elements, keys = {}) {
 
   let moved;
   for (const wrapper of type ? [{ type }] : wrappers(parent, ordered)) {
-    const made = parent.add(/** @type {Source} */ ({ ...wrapper, id: id ?? undefined, elements: [] }), {
+    const made = parent.add(/** @type {any} */ ({ ...wrapper, id: id ?? undefined, elements: [] }), {
       after: ordered.findLast((child) => members.has(child)),
     });
     ordered.forEach((member) => member.move({ parent: made }));
@@ -94,7 +94,7 @@ export function group(elements, keys = {}) {
   }
   throw new Error(
     kind === "stack" || kind === "sequence"
-      ? `${parent} is a ${kind}, in which grouping these would shift ${moved}; group neighbours, or all its children, or ${WAY_OUT}`
+      ? `${parent} is a ${kind}, in which grouping these would shift ${moved}; ${WAY_OUT}`
       : `the times of ${moved} go by \`prev\` or \`parent\`, which grouping would change; name the element that is meant`,
   );
 }

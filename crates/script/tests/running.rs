@@ -128,7 +128,10 @@ fn faults_are_told_with_their_line() {
         ("const r = add({type: 'rect'});\nr.set({x: r.get('x') + 1})", 2, "`x` is NaN"),
         ("add({type: 'rect'})\n.animate({x: 1}, {ease: 'x'})", 2, "no option `ease`"),
         ("add({type: 'rect', id: 'a'});\nadd({type: 'rect', id: 'a'})", 2, "`a` already"),
-        ("const r = add({type: 'rect', id: 'a'});\nr.remove();\nr.set({x: 1})", 3, "no element has the id `a`"),
+        ("const r = add({type: 'rect', id: 'a'});\nr.remove();\nr.set({x: 1})", 3, "`a` was removed"),
+        ("const g = add({type: 'group'}), r = g.add({type: 'rect'});\ng.remove();\nr.box()", 3, "`rect1` was removed"),
+        ("const g = add({type: 'group'});\ng.remove();\ng.find('a')", 3, "`group1` was removed"),
+        ("\nget('a')", 2, "there is only root"),
         ("\nif (doc) throw 'plain'", 2, "plain"),
         ("\nadd({type: 'text', text: '😀'[0]})", 2, "half of an emoji"),
         ("\nfindall()", 2, "did you mean `findAll`"),
@@ -153,6 +156,8 @@ fn a_script_is_stopped_whatever_it_catches() {
         ("log('so far');\nfor (;;) try { for (;;); } catch {}", 2),
         ("function spin() {\n  while (true);\n}\nspin()", 2),
         ("log('so far');\n/(a+)+$/.test('a'.repeat(60) + 'b');\nfor (;;);", 2),
+        // Only an engine that has stopped can tell the line.
+        ("const a = new Float64Array(2e6);\nfor (;;) a.fill(1)", 2),
         ("\nfor (;;) try { doc.get('x') } catch {}", 2),
     ] {
         let fault = attempt(&Script { time_limit: Duration::from_millis(400), ..script(code) }).unwrap_err();

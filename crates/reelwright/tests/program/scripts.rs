@@ -122,6 +122,70 @@ fn rigging_moves_nothing() {
 }
 
 #[test]
+fn grouping_moves_nothing_or_is_refused() {
+    let (stack, sized) = ("type: 'stack', gap: 20, padding: 9", "width: 50, height: 40");
+    for (parent, child, call, outcome) in [
+        (stack, sized, "group(s.children).type", "stack"),
+        (stack, sized, "group(['b', 'c']).type", "stack"),
+        (stack, "", "group(s.children).type", "stack"),
+        (stack, sized, "group(['a', 'c'])", "s is a stack"),
+        (stack, sized, "add({type: 'rect', width: 9}).moveInPlace(s).parent.id", "s"),
+        (stack, sized, "get('b').toComponent('k').type", "use"),
+        ("type: 'stack', columns: 2", sized, "group(s.children)", "s is a stack"),
+        ("type: 'sequence'", "duration: 1", "group(s.children).type", "sequence"),
+        ("type: 'sequence', transition: 'fade'", "", "group(['b', 'c']).type", "sequence"),
+        ("type: 'sequence'", "duration: 1", "group(['a', 'c'])", "s is a sequence"),
+        ("type: 'group'", "duration: 1, time: id == 'a' ? 0 : 'prev.end'", "group(['b', 'c'])", "the times of b"),
+    ] {
+        let found = result(&format!(
+            "const ids = ['a', 'b', 'c'], s = add({{id: 's', {parent}, elements: ids.map(id => ({{type: 'rect', id, {child}}}))}});
+            const state = () => ids.map(get).flatMap(el => [...el.box().center, el.span().start, el.span().end].map(n => n.toFixed(2)));
+            const before = state();
+            let told;
+            try {{ told = {call} }} catch (error) {{ told = error.message }}
+            return [before, state(), told]"
+        ));
+        assert_eq!(found[0], found[1], "{parent}: {call}");
+        assert!(found[2].as_str().unwrap().starts_with(outcome), "{parent}: {call}: {found}");
+    }
+}
+
+#[test]
+fn what_has_no_size_goes_by_what_it_paints() {
+    let code = "const el = add({type: 'shape', x: 0, y: 0, pivot: 'anchor', translate: [100, 100], shadow: true,
+          items: [{type: 'fill', fill: 'red'}, {type: 'rect', center: [10, 0], size: [80, 40]}]});
+        const area = own => ['x', 'y', 'width', 'height'].map(key => own.box()[key]), before = area(el);
+        const points = [el.toCanvas('top-left'), el.toCanvas(['100%', 0])];
+        el.setPivot('center').set({rotation: 90});
+        const text = add({type: 'text', text: 'Hi', text_align: 'left'}), [x, y] = text.box().center;
+        const [a, b] = text.setPivot('center').set({rotation: 180}).box().center;
+        return [before, points, area(el), area(group([el]).setPivot('top-left').set({scale: 2})), Math.hypot(a - x, b - y) < 0.01]";
+    assert_eq!(
+        result(code),
+        json!([[70, 80, 80, 40], [[70, 80], [150, 100]], [90, 60, 40, 80], [90, 60, 80, 160], true])
+    );
+}
+
+#[test]
+fn ink_is_where_the_pixels_are() {
+    for element in [
+        "type: 'text', text: 'b', font_size: 100",
+        "type: 'text', text: 'Oy', font_size: 90, font_weight: 900, font_style: 'italic', rotation: 40",
+        "type: 'path', d: 'M0 0C0 90 80 90 80 0', stroke: 'white', stroke_width: 12",
+    ] {
+        let desk = Desk::new();
+        let code = format!(
+            "doc.set({{fill: 'white'}}); const {{x, y, width, height}} = add({{{element}, x: 100, y: 80}}).box().ink;
+            render({{output: 'out.png'}}); return [x, y, x + width, y + height]"
+        );
+        let ink = desk.script(&code).unwrap()["result"].take();
+        let seen = json!(desk.frames("out.png")[0].bounds(|[red, ..]| red > 32));
+        let is_near = |edge: usize| (ink[edge].as_f64().unwrap() - seen[edge].as_f64().unwrap()).abs() < 1.5;
+        assert!((0..4).all(is_near), "{element}: {ink} and {seen}");
+    }
+}
+
+#[test]
 fn a_follower_turns_with_its_leader() {
     let desk = Desk::new();
     let code = "const arm = add({type: 'rect', x: 100, y: 90, width: 100, height: 20, fill: 'blue', enter: 'grow'}).setPivot('left');
