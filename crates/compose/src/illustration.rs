@@ -35,10 +35,8 @@ impl Stage<'_> {
         let slogan = format!("{}  •  ", slogan.map_or("%".into(), |text| words::plain(text)));
         let (ground, [(pop, _), (alt, _)]) = (self.scheme.ground, self.scheme.shapes);
         // A brand keeps to its own colours.
-        let (own, natural) = (
-            document::art::coloring(self.subject),
-            if design.request.brand.is_null() { design.style.natural } else { 0.0 },
-        );
+        let (own, natural) =
+            (design.colorings[self.subject], if design.request.brand.is_null() { design.style.natural } else { 0.0 });
         names.extend(self.scheme.names());
         names.extend([
             ("w", rounded(rect.width() / unit).to_string()),

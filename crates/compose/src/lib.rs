@@ -28,6 +28,7 @@ use std::{cell::RefCell, collections::HashMap};
 pub use brief::{Brief, Layout, Recipe};
 use document::{
     Json,
+    art::Coloring,
     platform::{Platform, safe_area},
 };
 use kurbo::{Insets, Rect, Size};
@@ -90,6 +91,7 @@ struct Design<'r> {
     grounds: Vec<Role>,
     /// The illustration of each scene.
     subjects: Vec<&'static str>,
+    colorings: HashMap<&'static str, Coloring>,
     canvas: Rect,
     /// Where words may go.
     safe: Rect,
@@ -195,7 +197,8 @@ pub fn compose(request: &Request<'_>) -> Result<Composed, String> {
     let subjects = illustration::subjects(brief, style)?;
     let art: Vec<_> =
         subjects.iter().zip(&brief.scenes).filter(|(_, scene)| scene.art.is_some()).map(|(name, _)| *name).collect();
-    let drawn = art.iter().map(|name| document::art::coloring(name)).filter_map(|own| own.colors[own.lead]);
+    let colorings: HashMap<_, _> = subjects.iter().map(|name| (*name, document::art::coloring(name))).collect();
+    let drawn = art.iter().map(|name| colorings[name]).filter_map(|own| own.colors[own.lead]);
     let photographed = brief
         .media()
         .filter_map(|src| Some(peniko::color::parse_color(&request.media.get(src)?.color).ok()?.to_alpha_color()));
@@ -240,8 +243,19 @@ pub fn compose(request: &Request<'_>) -> Result<Composed, String> {
     });
     let safe = canvas - Insets::new(left, top, right, bottom);
 
-    let design =
-        Design { request, style, face, palette, grounds, subjects, canvas, safe, pixels, widths: RefCell::default() };
+    let design = Design {
+        request,
+        style,
+        face,
+        palette,
+        grounds,
+        subjects,
+        colorings,
+        canvas,
+        safe,
+        pixels,
+        widths: RefCell::default(),
+    };
     let mut document = holding(root, design.elements()?);
     if request.for_lottie {
         lottie::restrict(&mut document)?;

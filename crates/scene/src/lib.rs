@@ -24,7 +24,7 @@ use document::{
     model::{Content, Node},
     value::Clock,
 };
-pub use draw::{Ambient, Gauge, Lettering, Placed, bake};
+pub use draw::{Ambient, Gauge, Lettering, Placed, bake, outline};
 use frame::{ContentId, Frame};
 pub use sound::Track;
 pub use text::{FAMILIES, Family, FontFile, LOOK_ALIKES, lookup as fonts};

@@ -1,14 +1,8 @@
 //! Paths as Lottie has them: one unbroken line each, of vertices with their handles.
 
 use document::Json;
-use frame::{Geometry, GlyphRun};
 use kurbo::{Affine, BezPath, PathEl, PathSeg, Point, Rect, Shape, Vec2};
 use serde_json::json;
-use skrifa::{
-    FontRef, GlyphId, MetadataProvider,
-    instance::{NormalizedCoord, Size},
-    outline::{DrawSettings, OutlinePen},
-};
 
 use super::curve::{Curve, Series};
 use crate::import::number;
@@ -123,56 +117,4 @@ pub(super) fn within(path: &BezPath, seen: Rect) -> BezPath {
 pub(super) fn as_rect(path: &BezPath) -> Option<Rect> {
     let bounds = path.control_box();
     (lines(path).count() == 1 && (path.area().abs() - bounds.area()).abs() <= bounds.area() * 1e-9).then_some(bounds)
-}
-
-pub(super) fn path(geometry: &Geometry) -> BezPath {
-    match geometry {
-        Geometry::Rect(rect) => rect.to_path(0.0),
-        Geometry::Path(outline) => outline.path().clone(),
-        Geometry::Glyphs(run) => letters(run),
-    }
-}
-
-fn letters(run: &GlyphRun) -> BezPath {
-    let (face, mut pen) = (&run.face, Pen(BezPath::new(), Affine::IDENTITY));
-    let Ok(font) = FontRef::from_index(face.font.data.data(), face.font.index) else { return pen.0 };
-    let coords: Vec<_> = face.coords.iter().map(|coord| NormalizedCoord::from_bits(*coord)).collect();
-    let outlines = font.outline_glyphs();
-    for glyph in &run.glyphs {
-        pen.1 = Affine::new([1.0, 0.0, face.slant, -1.0, glyph.x.into(), glyph.y.into()]);
-        // As in the painter, a glyph that its font cannot draw is left out.
-        let settings = DrawSettings::unhinted(Size::new(face.size), &coords[..]);
-        _ = outlines.get(GlyphId::new(glyph.id)).map(|outline| outline.draw(settings, &mut pen));
-    }
-    pen.0
-}
-
-struct Pen(BezPath, Affine);
-
-impl Pen {
-    fn at(&self, x: f32, y: f32) -> Point {
-        self.1 * Point::new(x.into(), y.into())
-    }
-}
-
-impl OutlinePen for Pen {
-    fn move_to(&mut self, x: f32, y: f32) {
-        self.0.move_to(self.at(x, y));
-    }
-
-    fn line_to(&mut self, x: f32, y: f32) {
-        self.0.line_to(self.at(x, y));
-    }
-
-    fn quad_to(&mut self, ax: f32, ay: f32, x: f32, y: f32) {
-        self.0.quad_to(self.at(ax, ay), self.at(x, y));
-    }
-
-    fn curve_to(&mut self, ax: f32, ay: f32, bx: f32, by: f32, x: f32, y: f32) {
-        self.0.curve_to(self.at(ax, ay), self.at(bx, by), self.at(x, y));
-    }
-
-    fn close(&mut self) {
-        self.0.close_path();
-    }
 }

@@ -12,7 +12,7 @@ use scene::{
 };
 
 use super::{
-    Unfit, bend, color, contour, gradient,
+    Unfit, bend, color, gradient,
     paint::Coat,
     picture::Picture,
     shot::{ADD, Figure, Shot, What, Wrap, extent, hash},
@@ -150,7 +150,7 @@ impl<'s> Lowering<'s> {
                 return vec![Shot { opacity: shot.opacity * f64::from(*opacity), blend: blend_number(*blend), ..shot }];
             }
             Effect::Clip { geometry, transform } => {
-                let clip = Wrap::Clip(Rc::new(*transform * contour::path(geometry)));
+                let clip = Wrap::Clip(Rc::new(*transform * scene::outline(geometry)));
                 // Each element keeps its own layer, whichever others are there at the time.
                 if shots.iter().all(|shot| matches!(shot.what, What::Element(..)) && shot.blend == 0) {
                     return shots.into_iter().map(|shot| shot.wrapped(clip.clone())).collect();
@@ -182,7 +182,7 @@ impl<'s> Lowering<'s> {
         let make = || {
             let letters = if let Geometry::Glyphs(run) = geometry { &run.glyphs[..] } else { &[] };
             let kin = hash(letters.iter().map(|glyph| glyph.id).collect::<Vec<_>>());
-            Figure::new(contour::path(geometry), matches!(geometry, Geometry::Rect(_)), kin)
+            Figure::new(scene::outline(geometry), matches!(geometry, Geometry::Rect(_)), kin)
         };
         let pen = Style::Stroke(Arc::new(kurbo::Stroke::new(1.0)));
         match Op::vector(geometry.clone(), Affine::IDENTITY, pen, Brush::Solid(Color::BLACK)) {

@@ -61,7 +61,8 @@ impl Gauge {
     }
 }
 
-fn outline(geometry: &Geometry) -> BezPath {
+/// Any geometry as a path.
+pub fn outline(geometry: &Geometry) -> BezPath {
     match geometry {
         Geometry::Rect(rect) => rect.to_path(0.0),
         Geometry::Path(outline) => outline.path().clone(),

@@ -30,7 +30,7 @@ use document::{
     value::{Animated, Clock, Length},
 };
 use frame::Op;
-pub use ink::Gauge;
+pub use ink::{Gauge, outline};
 use kurbo::{Affine, Insets, Point, Rect, Size, Vec2};
 use peniko::Color;
 pub use survey::{Ambient, Lettering, Placed};
