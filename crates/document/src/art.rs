@@ -67,16 +67,17 @@ fn ranked(query: &str) -> Vec<icons::Found> {
 /// The name of what best pictures a subject: an illustration, or an icon where that says it better.
 pub fn find(subject: &str) -> Result<&'static str, String> {
     let searched = || {
-        let (art, icons) = (ranked(subject), icons::ranked(subject));
-        let whole = art.iter().find(|found| found.is_whole);
+        let art = ranked(subject);
+        let whole: Vec<_> = art.iter().filter(|found| found.is_whole).map(|found| found.name).collect();
         // The last word says what a thing is. A tag that many share may only be about it.
         let noun = subject.rsplit([' ', '-']).next().unwrap_or_default();
-        let is_rare = art.iter().filter(|found| found.is_whole).count() <= 2;
-        let named =
-            whole.filter(|found| is_rare || found.name.contains(noun.trim_end_matches('s'))).map(|found| found.name);
-        let icon = icons.first().filter(|found| found.name == subject.replace(' ', "-")).map(|found| found.name);
-        let any = whole.or(icons.iter().find(|found| found.is_whole)).or(art.first()).or(icons.first());
-        named.or(icon).or(plain(noun)).or(any.map(|found| found.name))
+        if let Some(name) = whole.first().filter(|name| whole.len() <= 2 || name.contains(noun.trim_end_matches('s'))) {
+            return Some(*name);
+        }
+        let icons = icons::ranked(subject);
+        let icon = icons.first().filter(|found| found.name == subject.replace(' ', "-"));
+        let any = icons.iter().find(|found| found.is_whole).or(art.first()).or(icons.first());
+        icon.map(|found| found.name).or(plain(noun)).or(whole.first().copied()).or(any.map(|found| found.name))
     };
     let found = plain(subject).or_else(searched);
     found.ok_or_else(|| format!("nothing pictures `{subject}`; name a plain object in English, such as `coffee`"))
