@@ -187,7 +187,9 @@ impl Stage<'_> {
             .filter(|piled| piled.1.height > large.height * 2.5)
             .unwrap_or((figure, large));
         let counts = self.design.request.recipe == Recipe::DataStory;
-        let enter = json!([{ "preset": if counts { "rise" } else { "zoom" }, "delay": self.start, "duration": 0.5 }, { "preset": "count", "delay": self.start, "duration": 1 }]);
+        // Large digits that change for longer would flash.
+        let seconds = if large.height > 26.0 { 0.35 } else { 1.0 };
+        let enter = json!([{ "preset": if counts { "rise" } else { "zoom" }, "delay": self.start, "duration": 0.5 }, { "preset": "count", "delay": self.start, "duration": seconds }]);
         let fill = if keys["stroke"].is_null() || face.emphasis["fill"].is_null() {
             self.scheme.stress.paint().into()
         } else {
